@@ -1,0 +1,159 @@
+"""A sentence with a head and a tail mention, and its Arrow form."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+import pyarrow as pa
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Characters `[start, end)` of an instance's text."""
+
+    start: int
+    end: int
+    id: str | None = None
+    type: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    text: str
+    head: Mention
+    tail: Mention
+    id: str | None = None
+    document: str | None = None
+    document_offset: int | None = None  # where `text` starts in its document
+    extra: Mapping[str, str] = field(default_factory=dict, compare=False)  # the columns of `--keep`
+
+    @property
+    def head_name(self) -> str:
+        return self.text[self.head.start : self.head.end]
+
+    @property
+    def tail_name(self) -> str:
+        return self.text[self.tail.start : self.tail.end]
+
+    @property
+    def key(self) -> int:
+        """Equal for copies: the same text with the same spans."""
+        return digest(f"{text_key(self.text)} {self.head.start} {self.head.end} {self.tail.start} {self.tail.end}")
+
+    def reversed(self) -> "Instance":
+        return replace(self, head=self.tail, tail=self.head, id=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    """An example of a relation or, if not `positive`, a counter-example. Review answers are seeds too."""
+
+    relation: str
+    instance: Instance
+    positive: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """An instance with every relation that it is known to state, which may be none."""
+
+    instance: Instance
+    relations: tuple[str, ...]
+
+
+def digest(text: str) -> int:
+    """A 64-bit hash that is the same in every process."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+
+
+@lru_cache(maxsize=64)  # a sentence's pairs arrive together
+def text_key(text: str) -> int:
+    return digest(text)
+
+
+def normalise_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+@lru_cache(maxsize=4096)
+def entity_key(name: str, entity_id: str | None = None) -> int:
+    return digest(f"id {entity_id}" if entity_id else f"name {normalise_name(name)}")
+
+
+@lru_cache(maxsize=4096)
+def type_key(entity_type: str | None) -> int:
+    """0 stands for an unknown type."""
+    return digest(normalise_name(entity_type)) if entity_type else 0
+
+
+def _mention_fields(role: str) -> list[tuple[str, pa.DataType]]:
+    return [
+        (role, pa.string()),
+        (f"{role}_start", pa.int32()),
+        (f"{role}_end", pa.int32()),
+        (f"{role}_id", pa.string()),
+        (f"{role}_type", pa.string()),
+    ]
+
+
+KEY_COLUMNS = (
+    "key",
+    "sentence_key",
+    "head_entity_key",
+    "tail_entity_key",
+    "head_name_key",
+    "tail_name_key",
+    "head_type_key",
+    "tail_type_key",
+)
+
+SCHEMA = pa.schema(
+    [
+        ("id", pa.string()),
+        ("document", pa.string()),
+        ("document_offset", pa.int64()),
+        ("text", pa.string()),
+        *_mention_fields("head"),
+        *_mention_fields("tail"),
+        ("extra", pa.map_(pa.string(), pa.string())),
+        *((name, pa.uint64()) for name in KEY_COLUMNS),
+    ]
+)
+
+
+def to_table(instances: Iterable[Instance]) -> pa.Table:
+    """A missing id is derived from the content."""
+    rows = [_to_row(instance) for instance in instances]
+    columns = zip(*rows, strict=True) if rows else [()] * len(SCHEMA)
+    return pa.table([pa.array(column, kind) for column, kind in zip(columns, SCHEMA.types, strict=True)], SCHEMA)
+
+
+def from_table(table: pa.Table) -> list[Instance]:
+    stored = [name for name in SCHEMA.names if name not in KEY_COLUMNS]
+    return [_from_row(row) for row in table.select(stored).to_pylist()]
+
+
+def _to_row(instance: Instance) -> tuple[Any, ...]:
+    head, tail, key = instance.head, instance.tail, instance.key
+    head_name, tail_name = instance.head_name, instance.tail_name
+    row_id = instance.id
+    if row_id is None:
+        row_id = f"{digest(f'{instance.document} {instance.document_offset} {key}'):016x}"
+    return (
+        *(row_id, instance.document, instance.document_offset, instance.text),
+        *(head_name, head.start, head.end, head.id, head.type),
+        *(tail_name, tail.start, tail.end, tail.id, tail.type),
+        list(instance.extra.items()),
+        *(key, text_key(instance.text), entity_key(head_name, head.id), entity_key(tail_name, tail.id)),
+        *(entity_key(head_name), entity_key(tail_name), type_key(head.type), type_key(tail.type)),
+    )
+
+
+def _from_row(row: dict[str, Any]) -> Instance:
+    head, tail = (
+        Mention(*(row[f"{role}_{part}"] for part in ("start", "end", "id", "type"))) for role in ("head", "tail")
+    )
+    return Instance(row["text"], head, tail, row["id"], row["document"], row["document_offset"], dict(row["extra"]))

@@ -1,0 +1,85 @@
+"""What a method is given, and what it gives back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
+
+from adasre.pairs import Array, Pairs
+
+# A model's pre-trained arrays, by name; empty for a plain Hugging Face encoder.
+# "bank" holds whole vectors of old relations, and "bank.relation" numbers their relations from 0.
+Prior = Mapping[str, Array]
+
+
+@dataclass(frozen=True)
+class RelationRules:
+    """What the user declared of a relation."""
+
+    symmetric: bool = False
+    head_types: tuple[str, ...] = ()
+    tail_types: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """One new relation. Nothing here holds a label of the corpus."""
+
+    corpus: Pairs
+    seeds: Pairs
+    reversed_seeds: Pairs  # the seeds with head and tail swapped, in the same order
+    counter_examples: Pairs
+    prior: Prior
+    rivals: Sequence[Pairs] = ()  # the seeds of each other relation
+    rules: RelationRules = RelationRules()
+    reviewed: int = 0  # how many of the seeds, the last ones, are review answers
+    random_seed: int = 0
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """All that scoring needs, in a form that safetensors and JSON can hold."""
+
+    method: str
+    cut: float  # a pair is accepted from this score up
+    arrays: Mapping[str, Array]
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Selected:
+    row: int  # of the corpus
+    similarity: float
+    weight: float
+
+
+@dataclass(frozen=True)
+class Step:
+    """One phase of one round: a line of the trace. Both count from 1."""
+
+    round: int
+    phase: int
+    threshold: float
+    loss_before: float | None
+    loss_after: float | None
+    selected: Sequence[Selected]
+
+
+@dataclass(frozen=True)
+class Learned:
+    extractor: Extractor
+    trace: Sequence[Step] = ()
+    doubts: Mapping[int, str] = field(default_factory=dict)  # seeds that disagree with the others, and how
+
+
+class Method(Protocol):
+    """A frozen dataclass, whose fields are its settings and whose defaults are the tuned values."""
+
+    name: ClassVar[str]
+    needs_words: ClassVar[bool]
+    paper_settings: ClassVar[Mapping[str, Any]]  # the preset `paper`
+
+    def learn(self, task: Task) -> Learned: ...
+
+    @staticmethod
+    def score(extractor: Extractor, pairs: Pairs) -> Array:
+        """A number from 0 to 1 for each pair."""
