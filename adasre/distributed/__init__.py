@@ -1,0 +1,15 @@
+"""The only code that imports Ray."""
+
+import os
+import sys
+
+# By default Ray listens on the machine's outward address and reports usage. It reads some of these when imported.
+PRIVATE_SETTINGS = {
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback only, on Linux too
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, Ray would rebuild the environment for each worker
+}
+
+if "ray" not in sys.modules and not os.environ.get("RAY_ADDRESS"):
+    os.environ.update(PRIVATE_SETTINGS)
