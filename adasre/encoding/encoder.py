@@ -1,0 +1,96 @@
+"""Instances in, vectors out."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from adasre.encoding.deltas import apply_deltas
+from adasre.encoding.model import Model
+from adasre.encoding.packing import moved, pack, plan_batches
+from adasre.encoding.readout import Readout
+from adasre.encoding.transformer import PackedBert
+from adasre.encoding.unpacked import UnpackedEncoder
+from adasre.encoding.windows import Windows, find_windows
+from adasre.errors import AdasreError
+from adasre.instances import Instance
+from adasre.pairs import DIMENSIONS, Array
+
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.float32}
+BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 49_152}
+CHUNK_PAIRS = 8192  # tokenised together, while the chunk before is computed
+SMALLEST_BATCH = 256
+
+
+class Encoder:
+    def __init__(self, model: Model, device: str, precision: str) -> None:
+        self.device = torch.device(device)
+        self.batch_tokens = BATCH_TOKENS[self.device.type]
+        self._vocabulary = model.source.vocabulary
+        self._packed = model.source.is_packable
+        self.network = load_network(model).requires_grad_(False).eval().to(self.device, DTYPES[precision])
+        self.readout = Readout.of(hidden_size(model), model.changes).to(self.device)
+
+    @torch.inference_mode()
+    def encode(self, instances: Sequence[Instance]) -> Array:
+        """Float16 `[len(instances), DIMENSIONS]`."""
+        chunks = [self._encode(windows) for windows in self._tokenised(instances)]
+        vectors = np.concatenate([np.empty((0, DIMENSIONS), np.float16), *chunks])
+        if not np.isfinite(vectors).all():
+            raise AdasreError("The model overflows in this precision. Run again with --precision fp32.")
+        return vectors
+
+    def _tokenised(self, instances: Sequence[Instance]) -> Iterator[Windows]:
+        with ThreadPoolExecutor(1) as pool:
+            waiting: deque[Future[Windows]] = deque()
+            for start in range(0, len(instances), CHUNK_PAIRS):
+                waiting.append(pool.submit(find_windows, instances[start : start + CHUNK_PAIRS], self._vocabulary))
+                if len(waiting) > 1:
+                    yield waiting.popleft().result()
+            yield from (last.result() for last in waiting)
+
+    def _encode(self, windows: Windows) -> Array:
+        if not self._packed:
+            windows = replace(
+                windows, runs=windows.runs[windows.window_of], window_of=np.arange(len(windows.window_of))
+            )
+        while True:
+            try:
+                return self._encode_batches(windows).cpu().numpy()
+            except torch.OutOfMemoryError:
+                if self.batch_tokens <= SMALLEST_BATCH:
+                    raise AdasreError(
+                        f"{self.device} has no memory for even one sentence. Free it, or use --device cpu."
+                    ) from None
+                self.batch_tokens //= 2
+
+    def _encode_batches(self, windows: Windows) -> Tensor:
+        # Nothing here waits for a GPU, so the next batch is packed and copied while it computes this one.
+        plan = list(plan_batches(windows, self.batch_tokens))
+        batches = (moved(pack(windows, pairs, self._vocabulary), self.device) for pairs in plan)
+        vectors = torch.cat([self.readout(self.network(batch)).half() for batch in batches])
+        return vectors[torch.from_numpy(np.concatenate(plan).argsort())]
+
+
+def load_network(model: Model) -> nn.Module:
+    """In float32, on the CPU."""
+    if not model.source.is_packable:
+        return UnpackedEncoder(model.source)
+    network = PackedBert.pretrained(model.source)
+    apply_deltas(network, model.changes)
+    return network
+
+
+def hidden_size(model: Model) -> int:
+    config = model.source.config
+    return config.get("hidden_size") or config["dim"]
+
+
+def relative_cost(model: Model) -> float:
+    """Proportional to the work for one token. The last layer does about a sixth of its own."""
+    config = model.source.config
+    return ((config.get("num_hidden_layers") or config["n_layers"]) - 5 / 6) * hidden_size(model) ** 2

@@ -1,0 +1,109 @@
+"""A model: a pinned backbone, the changes that training made to it, and the arrays that methods start from."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from adasre.encoding.backbone import Backbone, fetch_backbone
+from adasre.errors import AdasreError
+from adasre.pairs import Array
+
+FORMAT_VERSION = 1
+LAYOUT_VERSION = 1  # raise it whenever the same weights would give another vector
+SHIPPED = Path(__file__).parent.parent / "weights"
+MANIFEST, ENCODER_FILE, PRIOR_FILE = "model.json", "encoder.safetensors", "prior.safetensors"
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    source: Backbone
+    changes: Mapping[str, Array] = field(default_factory=dict, repr=False)  # deltas and the readout
+    prior: Mapping[str, Array] = field(default_factory=dict, repr=False)
+
+    @property
+    def backbone(self) -> str:
+        return self.source.name
+
+    @property
+    def revision(self) -> str:
+        return self.source.revision
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of everything that decides a vector, but for the precision."""
+        return _fingerprint(self.changes, f"{LAYOUT_VERSION} {self.revision}")
+
+    @cached_property
+    def prior_fingerprint(self) -> str:
+        return _fingerprint(self.prior)
+
+    def check_readable(self, texts: Iterable[str]) -> None:
+        from adasre.encoding.readability import check_readable
+
+        check_readable(self.name, self.source.vocabulary, list(islice(texts, 2000)))
+
+    def save(self, folder: Path, training: Mapping[str, object]) -> None:
+        """The manifest is written last: a folder without one is not a model."""
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / ENCODER_FILE).write_bytes(save(_contiguous(self.changes)))
+        (folder / PRIOR_FILE).write_bytes(save(_contiguous(self.prior)))
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "backbone": self.backbone,
+            "revision": self.revision,
+            "fingerprint": self.fingerprint,
+            "training": training,
+        }
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+
+
+def load_model(name: str) -> Model:
+    """`name` is `base`, `fast`, a folder that pre-training wrote, or a Hugging Face name or folder."""
+    folder = SHIPPED / name if name in ("base", "fast") else Path(name)
+    if (folder / MANIFEST).is_file():
+        return _load_folder(name, folder)
+    if folder.is_dir() and not (folder / "config.json").is_file():
+        raise AdasreError(f"{folder} has no {MANIFEST}. Name a folder that jobs/pretrain.py has finished writing.")
+    model = Model(name, fetch_backbone(name))
+    model.source.vocabulary  # noqa: B018  (refuses a model that is no encoder, before any long work)
+    return model
+
+
+def _load_folder(name: str, folder: Path) -> Model:
+    remedy = "Copy the whole folder again, or write a new one with jobs/pretrain.py."
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format_version"] != FORMAT_VERSION:
+            raise AdasreError(
+                f"{folder / MANIFEST} has format version {manifest['format_version']}, and this adasre reads version "
+                f"{FORMAT_VERSION}. Upgrade adasre, or write a new folder with jobs/pretrain.py."
+            )
+        changes, prior = load_file(folder / ENCODER_FILE), load_file(folder / PRIOR_FILE)
+        model = Model(name, fetch_backbone(manifest["backbone"], manifest["revision"]), changes, prior)
+        if model.fingerprint != manifest["fingerprint"]:
+            raise AdasreError(
+                f'The weights in {folder} were not trained on the backbone that its {MANIFEST} names, "{model.backbone}" '
+                f"at revision {model.revision}. {remedy}"
+            )
+    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        raise AdasreError(f"The model folder {folder} is damaged ({type(error).__name__}: {error}). {remedy}") from None
+    return model
+
+
+def _contiguous(arrays: Mapping[str, Array]) -> dict[str, Array]:
+    return {name: array.copy(order="C") for name, array in arrays.items()}
+
+
+def _fingerprint(arrays: Mapping[str, Array], context: str = "") -> str:
+    state = hashlib.sha256(context.encode())
+    for name in sorted(arrays):
+        state.update(name.encode() + arrays[name].tobytes())
+    return state.hexdigest()[:16]

@@ -1,0 +1,123 @@
+"""BERT over a packed batch."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from adasre.encoding.backbone import Backbone
+from adasre.encoding.packing import SENTENCE, Batch, Block
+
+Attention = tuple[Block, Tensor]  # a block, and its additive mask
+
+
+class Layer(nn.Module):
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        super().__init__()
+        width, inner, epsilon = config["hidden_size"], config["intermediate_size"], config.get("layer_norm_eps", 1e-12)
+        self.heads = config["num_attention_heads"]
+        self.query: nn.Module = nn.Linear(width, width)
+        self.key_value: nn.Module = nn.Linear(width, 2 * width)
+        self.mix: nn.Module = nn.Linear(width, width)
+        self.up: nn.Module = nn.Linear(width, inner)
+        self.down: nn.Module = nn.Linear(inner, width)
+        self.attention_norm = nn.LayerNorm(width, epsilon)
+        self.output_norm = nn.LayerNorm(width, epsilon)
+        # How much of its original's state a prompt token takes over. It tells a name's occurrences apart. 0 is BERT.
+        self.pointer = nn.Parameter(torch.zeros(width))
+
+    def forward(self, asking: Tensor, states: Tensor, attention: Sequence[Attention]) -> Tensor:
+        """The next states of `asking`, which is `states` or some rows of it."""
+        queries, keys_values = self.query(asking), self.key_value(states)
+        attended = torch.cat([self._attend(queries, keys_values, *part) for part in attention])
+        asking = self.attention_norm(self.mix(attended).add_(asking))
+        return self.output_norm(self.down(functional.gelu(self.up(asking))).add_(asking))
+
+    def point(self, states: Tensor, origins: Tensor) -> Tensor:
+        sentences, prompts = states.split([len(states) - len(origins), len(origins)])
+        return torch.cat([sentences, prompts.lerp(sentences.index_select(0, origins), self.pointer.to(states.dtype))])
+
+    def _attend(self, queries: Tensor, keys_values: Tensor, block: Block, mask: Tensor) -> Tensor:
+        def by_head(rows: Tensor, grid: Tensor, heads: int) -> Tensor:
+            return rows.index_select(0, grid.flatten()).view(*grid.shape, heads, -1).transpose(1, 2)
+
+        keys, values = by_head(keys_values, block.keys, 2 * self.heads).chunk(2, dim=1)
+        mixed = functional.scaled_dot_product_attention(by_head(queries, block.queries, self.heads), keys, values, mask)
+        return mixed.transpose(1, 2).reshape(-1, queries.shape[1]).index_select(0, block.real)
+
+
+class PackedBert(nn.Module):
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        super().__init__()
+        width = config["hidden_size"]
+        self.words = nn.Parameter(torch.empty(config["vocab_size"], width).normal_(std=0.02))
+        self.positions = nn.Parameter(torch.empty(config["max_position_embeddings"], width).normal_(std=0.02))
+        self.norm = nn.LayerNorm(width, config.get("layer_norm_eps", 1e-12))
+        self.layers = nn.ModuleList(Layer(config) for _ in range(config["num_hidden_layers"]))
+
+    @classmethod
+    def pretrained(cls, backbone: Backbone) -> "PackedBert":
+        with torch.device("meta"):
+            network = cls(backbone.config)
+        network.load_state_dict(_weights(backbone), assign=True)
+        return network
+
+    def forward(self, batch: Batch) -> Tensor:
+        """`[pairs, 5, width]`: the mask, the prompt's head and tail, and the sentence's head and tail."""
+        states = self.norm(self.words[batch.ids] + self.positions[batch.positions])
+        attention = [_with_mask(block, states.dtype) for block in (batch.sentences, batch.prompts)]
+        layers: list[Any] = list(self.layers)
+        for layer in layers[:-1]:
+            states = layer.point(states, batch.origins)
+            states = layer(states, states, attention)
+        mentions = functional.embedding_bag(batch.mention_tokens, states.float(), batch.mention_starts, mode="mean")
+        states = layers[-1].point(states, batch.origins)
+        # Only the masks are read from the last layer, so only they go through it.
+        masks = layers[-1](states[batch.masks], states, [_with_mask(batch.masks_only, states.dtype)])
+        return torch.stack([masks.float(), *mentions.chunk(4)], dim=1)
+
+
+def _with_mask(block: Block, dtype: torch.dtype) -> Attention:
+    keys = block.key_owners[:, None, None, :]
+    visible = (keys == SENTENCE) | (keys == block.query_owners[:, None, :, None])
+    return block, torch.zeros_like(visible, dtype=dtype).masked_fill_(~visible, -torch.inf)
+
+
+def _weights(backbone: Backbone) -> dict[str, Tensor]:
+    """The checkpoint's tensors under our names."""
+    path = backbone.weights_file
+    assert path is not None
+    stored = load_file(path) if path.suffix == ".safetensors" else torch.load(path, "cpu", weights_only=True)
+    stored = {
+        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): tensor.float()
+        for name, tensor in stored.items()
+    }
+    sources = {"norm": ["embeddings.LayerNorm"]}
+    weights = {
+        "words": stored["embeddings.word_embeddings.weight"],
+        "positions": stored["embeddings.position_embeddings.weight"]
+        + stored["embeddings.token_type_embeddings.weight"][0],
+    }
+    for number in range(backbone.config["num_hidden_layers"]):
+        weights[f"layers.{number}.pointer"] = torch.zeros(backbone.config["hidden_size"])
+        for ours, theirs in _LAYER_NAMES.items():
+            sources[f"layers.{number}.{ours}"] = [f"encoder.layer.{number}.{name}" for name in theirs]
+    for ours, theirs in sources.items():
+        for kind in ("weight", "bias"):
+            parts = [stored[f"{name}.{kind}"] for name in theirs]
+            weights[f"{ours}.{kind}"] = torch.cat(parts) if len(parts) > 1 else parts[0]
+    return weights
+
+
+_LAYER_NAMES = {
+    "query": ["attention.self.query"],
+    "key_value": ["attention.self.key", "attention.self.value"],
+    "mix": ["attention.output.dense"],
+    "attention_norm": ["attention.output.LayerNorm"],
+    "up": ["intermediate.dense"],
+    "down": ["output.dense"],
+    "output_norm": ["output.LayerNorm"],
+}
