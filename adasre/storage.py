@@ -113,8 +113,10 @@ def read_bytes(location: Location) -> bytes:
 def write_bytes(location: Location, content: bytes | memoryview | pa.Buffer) -> None:
     """Readers see all of the new content or none of it."""
     if not is_remote(location):
-        with replacing(Path(location)) as draft:
-            draft.write_bytes(content)
+        with replacing(Path(location)) as draft, draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave a file of the right size, full of zeros
         return
     system, path = file_system(location)
     with system.open_output_stream(path, compression=None) as stream:  # an object appears when it is complete

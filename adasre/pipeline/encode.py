@@ -1,0 +1,111 @@
+"""The encode step: shards to stored vectors."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from adasre import storage
+from adasre.encoding.model import Model, load_model
+from adasre.encoding.store import VectorStore
+from adasre.errors import AdasreError
+from adasre.instances import from_table
+from adasre.pairs import Array
+from adasre.pipeline.runner import Hardware
+from adasre.pipeline.shards import Shard, Shards
+from adasre.pipeline.units import cut_units, first_of_each
+
+if TYPE_CHECKING:
+    from adasre.encoding.encoder import Encoder
+
+LABEL_FILE = "model.json"
+
+_loaded: dict[tuple[str, str, str], "Encoder"] = {}
+
+
+@dataclass(frozen=True)
+class Unit:
+    shard: Shard
+    rows: Array
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """Which vectors a run uses. As a step, it encodes one unit into the cache."""
+
+    model_name: str
+    fingerprint: str
+    hardware: Hardware
+    cache: str
+
+    def __call__(self, unit: Unit) -> int:
+        table = _read(unit.shard).take(unit.rows)
+        encoder = encoder_for(self.model, self.hardware.device, self.hardware.precision)
+        self.store().add(table["key"].to_numpy(), encoder.encode(from_table(table)))
+        return len(table)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Encoding, (self.model_name, self.fingerprint, self.hardware, self.cache)  # a worker loads its own model
+
+    @cached_property
+    def model(self) -> Model:
+        model = load_model(self.model_name)
+        if model.fingerprint != self.fingerprint:
+            raise AdasreError(
+                f'A worker has other weights for the model "{self.model_name}" than the run started with. '
+                "Install the same adasre and the same model on every node."
+            )
+        return model
+
+    def store(self) -> VectorStore:
+        return VectorStore(self.cache, self.fingerprint, self.hardware.precision)
+
+
+def missing_units(encoding: Encoding, sets: Sequence[Shards]) -> list[Unit]:
+    """What the cache lacks, with each pair once."""
+    keys = np.concatenate([shards.pair_columns["key"].to_numpy() for shards in sets])
+    wanted = ~open_store(encoding.cache, encoding.model, encoding.hardware.precision).holds(keys)
+    wanted[wanted] = first_of_each(keys[wanted])
+    parts = [shard for shards in sets for shard in shards.parts]
+    return [
+        Unit(shard, rows)
+        for shard, here in zip(parts, np.split(wanted, np.cumsum([shard.rows for shard in parts])), strict=False)
+        if here.any()
+        for rows in cut_units(shard.read(["text", "sentence_key"]), here, encoding.model, encoding.hardware.device)
+    ]
+
+
+def open_store(cache: str, model: Model, precision: str) -> VectorStore:
+    """Also leaves a label, which tells `adasre cache` whose vectors these are and when they were last used."""
+    store = VectorStore(cache, model.fingerprint, precision)
+    label = {"model": model.name, "precision": precision}
+    storage.write_bytes(storage.join(store.folder, LABEL_FILE), json.dumps(label).encode())
+    return store
+
+
+def encoder_for(model: Model, device: str, precision: str) -> "Encoder":
+    """The last encoder stays loaded, for the next unit, prediction or retraining."""
+    from adasre.encoding.encoder import Encoder
+
+    name = (model.fingerprint, device, precision)
+    if name not in _loaded:
+        _loaded.clear()
+        _loaded[name] = Encoder(model, device, precision)
+    return _loaded[name]
+
+
+def words_of(model: Model, tables: Iterable[pa.Table]) -> Mapping[str, Array]:
+    """The features of the methods that need words."""
+    from adasre.encoding.words import word_features
+
+    parts = [word_features(model, from_table(table)) for table in tables]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+@lru_cache(maxsize=1)  # a shard's units come one after another
+def _read(shard: Shard) -> pa.Table:
+    return shard.read()
