@@ -1,0 +1,86 @@
+"""A corpus as a stream of instances, and of documents whose entities are still to be found."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from adasre.errors import AdasreError
+from adasre.instances import Instance
+from adasre.reading.faults import quoted
+from adasre.reading.items import Annotated, Document, Example
+from adasre.reading.options import DEFAULTS, ReadOptions
+from adasre.reading.pairing import annotated_pairs
+from adasre.reading.sentences import sentence_spans
+from adasre.reading.walk import Walk, describe
+
+PIECE = 20_000  # characters; a longer document comes in pieces of whole sentences, so that shards are even
+
+DOCUMENT_SCHEMA = pa.schema(
+    [("id", pa.string()), ("text", pa.string()), ("offset", pa.int64()), ("extra", pa.map_(pa.string(), pa.string()))]
+)
+
+
+def read_corpus(
+    source: Any,
+    options: ReadOptions = DEFAULTS,
+    notes: Counter[str] | None = None,
+    formats: Counter[str] | None = None,
+) -> Iterator[Instance | Document]:
+    """`source` is a file, folder or glob, a list of dicts, or an Arrow or pandas table.
+
+    `notes` counts what was left out or repaired (see `sentences_of`), and `formats` the files of each format.
+    After a fault nothing more is yielded: the rest is only checked, and then all faults are raised together.
+    """
+    walk = Walk(options, labels=False, notes=notes, formats=formats)
+    notes, anything = walk.context.notes, False
+    for item in walk.items(source):
+        if isinstance(item, Example):
+            found: Iterable[Instance | Document] = (item.instance,)
+        elif isinstance(item, Annotated):
+            found = annotated_pairs(item, notes)
+        elif isinstance(item, Document):
+            found = _pieces(item, notes)
+        else:
+            notes["pairs of names left out for having no sentence, which serve only as seeds"] += 1
+            continue
+        for one in () if walk.faults.count else found:
+            anything = True
+            yield one
+    walk.faults.raise_if_any()
+    if not anything:
+        why = "".join(f" {sentence}" for sentence in sentences_of(notes))
+        raise AdasreError(f"{describe(source)} is empty: it has no text and no pair of mentions.{why} Check the input.")
+    for column in filter(None, (options.id_column, *options.keep)):
+        if column not in walk.context.columns_seen:
+            flag = "--id-column" if column == options.id_column else "--keep"
+            raise AdasreError(f"{describe(source)} has no column {quoted(column)}. Check the name given to {flag}.")
+
+
+def sentences_of(notes: Counter[str]) -> list[str]:
+    """The counted notes, as the user reads them."""
+    return [f"{note[0].upper()}{note[1:]}: {count:,}." for note, count in notes.items() if count]
+
+
+def documents_to_table(documents: Iterable[Document]) -> pa.Table:
+    rows = [{"id": one.id, "text": one.text, "offset": one.offset, "extra": dict(one.extra)} for one in documents]
+    return pa.Table.from_pylist(rows, DOCUMENT_SCHEMA)
+
+
+def documents_from_table(table: pa.Table) -> list[Document]:
+    return [Document(row["id"], row["text"], row["offset"], dict(row["extra"])) for row in table.to_pylist()]
+
+
+def _pieces(document: Document, notes: Counter[str]) -> Iterator[Document]:
+    text, start = document.text, 0
+    if not text.strip():
+        notes["empty documents"] += 1
+        return
+    if len(text) > PIECE:
+        for first, _ in sentence_spans(text, notes):
+            if first - start >= PIECE:
+                yield replace(document, text=text[start:first], offset=start)
+                start = first
+    yield replace(document, text=text[start:], offset=start)

@@ -1,0 +1,43 @@
+"""Faults in the input: all are counted, and the first few shown."""
+
+import json
+
+from adasre.errors import AdasreError
+
+SHOWN = 10
+
+
+class RowFault(Exception):
+    """What is wrong with one row, and the remedy. Whoever catches it knows the file and the row."""
+
+
+class FileFault(Exception):
+    """A fault after which the rest of a file can't be read."""
+
+    def __init__(self, message: str, place: str = "") -> None:
+        super().__init__(message)
+        self.place = place
+
+
+class Faults:
+    def __init__(self) -> None:
+        self.count = 0
+        self._first: list[str] = []
+
+    def add(self, origin: str, fault: object) -> None:
+        self.count += 1
+        if self.count <= SHOWN:
+            self._first.append(f"{origin}: {fault}")
+
+    def raise_if_any(self) -> None:
+        if self.count == 1:
+            raise AdasreError(self._first[0])
+        if self.count:
+            shown = f" The first {SHOWN}:" if self.count > SHOWN else ""
+            raise AdasreError("\n".join([f"The input has {self.count:,} faults.{shown}", *self._first]))
+
+
+def quoted(value: object, width: int = 60) -> str:
+    """A user's value as a message shows it: on one line, and not too long."""
+    text = str(value)
+    return json.dumps(text if len(text) <= width else f"{text[:width]}…", ensure_ascii=False)

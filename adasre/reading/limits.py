@@ -1,0 +1,8 @@
+"""The stated limits on input. docs/input.md lists them."""
+
+MAX_CHARACTERS = 20_000_000  # in a line, a document, or one item of a JSON file
+MAX_ROW_TEXT = 100_000  # characters in the text of a row that marks one pair
+MAX_NESTING = 200  # levels; both pydantic's JSON parser and Python's own parser stop there
+MAX_WORKBOOK_BYTES = 200_000_000  # of an .xlsx file, unpacked
+MAX_SENTENCE = 10_000  # characters; a longer sentence is cut
+MAX_PAIRS = 600  # from one sentence, which is every ordered pair of 25 mentions
