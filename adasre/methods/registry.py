@@ -12,6 +12,15 @@ from adasre.methods.interface import Method
 # Modules are imported on use, so that a run pays only for its own method.
 METHODS = {
     "auto": "auto.method:Auto",
+    "adasre-soft": "adaptive:SoftAdaSRE",
+    "adasre-hard": "adaptive:HardAdaSRE",
+    "snowball": "snowball:Snowball",
+    "finetune": "baselines.finetune:Finetune",
+    "siamese": "baselines.siamese:Siamese",
+    "distant": "baselines.distant:Distant",
+    "breds": "baselines.breds:Breds",
+    "metasre": "baselines.metasre:MetaSRE",
+    "mrefg": "baselines.mrefg:MRefG",
 }
 PRESETS = ("tuned", "paper")
 
