@@ -1,0 +1,106 @@
+"""The table of matches."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from adasre.instances import Instance, Mention
+from adasre.methods.extraction import Matches
+from adasre.outputs.extractors import SavedExtractor
+from adasre.outputs.records import FORMAT_VERSION, Record
+from adasre.pairs import Array
+
+# Those rows of the corpus, in that order, with the columns of `instances.SCHEMA`.
+Fetch = Callable[[Array], pa.Table]
+
+MATCH_SCHEMA = pa.schema(
+    [
+        ("relation", pa.string()),
+        ("id", pa.string()),
+        ("document", pa.string()),
+        ("text", pa.string()),
+        ("head", pa.string()),
+        ("head_start", pa.int32()),
+        ("head_end", pa.int32()),
+        ("tail", pa.string()),
+        ("tail_start", pa.int32()),
+        ("tail_end", pa.int32()),
+        ("score", pa.float64()),
+        ("origin", pa.string()),
+        ("round", pa.int32()),
+        ("nearest_seed", pa.string()),
+        ("nearest_seed_index", pa.int32()),
+        ("document_offset", pa.int64()),
+        ("head_id", pa.string()),
+        ("head_type", pa.string()),
+        ("tail_id", pa.string()),
+        ("tail_type", pa.string()),
+    ],
+    metadata={"adasre.format_version": str(FORMAT_VERSION)},
+)
+IDENTITY = ["relation", "text", "head_start", "head_end", "tail_start", "tail_end"]  # equal for copies of a match
+USER_ORIGINS = ("seed", "answer")
+_TAKEN_NAMES = {*MATCH_SCHEMA.names, "support", "evidence"}
+
+
+def matches_table(saved: SavedExtractor, matches: Matches, fetch: Fetch, keep: Sequence[str] = ()) -> pa.Table:
+    if len(matches.rows) == 0:
+        return concat_matches([], keep)
+    rows = fetch(matches.rows)
+    seed_texts = pa.array([seed.instance.text for seed in saved.examples], pa.string())
+    found = {
+        "relation": pa.repeat(saved.relation, len(rows)),
+        "score": matches.scores.astype(np.float64),
+        "origin": pa.array(matches.origin, pa.string()),
+        "round": matches.round,
+        "nearest_seed": seed_texts.take(matches.nearest_seed),
+        "nearest_seed_index": matches.nearest_seed,
+    }
+    columns = {name: found[name] if name in found else rows[name] for name in MATCH_SCHEMA.names}
+    kept = {kept_name(name): pc.map_lookup(rows["extra"], pa.scalar(name), "first") for name in keep}
+    return pa.table({**columns, **kept}).cast(_schema(keep))
+
+
+def concat_matches(tables: Iterable[pa.Table], keep: Sequence[str] = ()) -> pa.Table:
+    """A kept column that only some tables have is empty in the others' rows."""
+    return pa.concat_tables([_schema(keep).empty_table(), *tables], promote_options="default")
+
+
+def kept_name(column: str) -> str:
+    """A user's column never replaces one of ours."""
+    return f"kept_{column}" if column in _TAKEN_NAMES else column
+
+
+def kept_columns(matches: pa.Table) -> list[str]:
+    return [name for name in matches.column_names if name not in MATCH_SCHEMA.names]
+
+
+def found_by_model(matches: pa.Table) -> pa.Table:
+    """Without the pairs that the user gave as seeds or answers."""
+    return matches.filter(pc.invert(pc.is_in(matches["origin"], pa.array(USER_ORIGINS))))
+
+
+def without_copies(matches: pa.Table, identity: Sequence[str] = IDENTITY) -> pa.Table:
+    """The first row of each set of copies, in the table's order."""
+    numbered = matches.select(identity).append_column("row", pa.array(np.arange(len(matches))))
+    first_rows = numbered.group_by(identity).aggregate([("row", "min")])["row_min"]
+    return matches.take(np.sort(first_rows.to_numpy()))
+
+
+def of_relation(matches: pa.Table, relation: str) -> pa.Table:
+    return matches.filter(pc.equal(matches["relation"], relation))
+
+
+def instance_of(row: Record) -> Instance:
+    head, tail = (
+        Mention(*(row[f"{role}_{part}"] for part in ("start", "end", "id", "type"))) for role in ("head", "tail")
+    )
+    kept = {name: value for name, value in row.items() if name not in _TAKEN_NAMES and value is not None}
+    return Instance(row["text"], head, tail, row["id"], row["document"], row["document_offset"], kept)
+
+
+def _schema(keep: Sequence[str]) -> pa.Schema:
+    kept = [(name, pa.string()) for name in dict.fromkeys(map(kept_name, keep))]
+    return pa.schema([*MATCH_SCHEMA, *kept], MATCH_SCHEMA.metadata)

@@ -1,0 +1,103 @@
+"""What the pipeline hands over for writing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import isfinite
+
+import numpy as np
+import pyarrow as pa
+
+from adasre.methods.extraction import Expansion
+from adasre.methods.interface import Step
+from adasre.outputs.extractors import SavedExtractor
+from adasre.outputs.matches import Fetch, found_by_model, matches_table, without_copies
+from adasre.outputs.records import Record
+
+# "Next to nothing" is at most one new match in a thousand pairs, and never more than ten.
+SPARSE_PAIRS_PER_MATCH = 1000
+SPARSE_MATCHES = 10
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    method: str
+    model: str
+    pairs: int  # in the corpus
+    corpus: str = ""
+    notes: Sequence[str] = ()  # such as what was left out
+    failures: Mapping[str, str] = field(default_factory=dict)  # why a relation has no result
+
+
+@dataclass(frozen=True)
+class RelationResult:
+    saved: SavedExtractor
+    matches: pa.Table  # best first
+    questions: pa.Table  # with the same columns
+    trace: Sequence[Record]  # the lines of trace.jsonl
+    doubts: Mapping[int, str]  # by place in `saved.examples`
+
+    @property
+    def relation(self) -> str:
+        return self.saved.relation
+
+    @cached_property
+    def found(self) -> int:
+        """Distinct matches beyond the seeds and answers."""
+        return len(without_copies(found_by_model(self.matches)))
+
+    def scarcity(self, corpus_pairs: int) -> str | None:
+        """A sentence for the user, if next to nothing was found."""
+        if self.found > min(max(corpus_pairs // SPARSE_PAIRS_PER_MATCH, 1), SPARSE_MATCHES):
+            return None
+        amount = f"next to nothing ({self.found})" if self.found else "nothing"
+        return (
+            f'"{self.relation}" found {amount} beyond its examples. '
+            "The corpus may not state it; if it does, add seeds from the corpus itself."
+        )
+
+    def remarks(self, corpus_pairs: int) -> list[str]:
+        """What the user should hear of this relation when the run ends."""
+        examples = [seed.instance for seed in self.saved.examples]
+        doubts = [
+            f'"{self.relation}": check the seed {examples[place].head_name} → {examples[place].tail_name}. {reason}'
+            for place, reason in sorted(self.doubts.items())
+        ]
+        return [remark for remark in (self.scarcity(corpus_pairs), *doubts) if remark]
+
+
+def relation_result(
+    saved: SavedExtractor, expansion: Expansion, fetch: Fetch, keep: Sequence[str] = ()
+) -> RelationResult:
+    return RelationResult(
+        saved,
+        matches_table(saved, expansion.matches, fetch, keep),
+        matches_table(saved, expansion.questions, fetch, keep),
+        _trace_lines(saved.relation, expansion.trace, fetch),
+        dict(expansion.doubts),
+    )
+
+
+def _trace_lines(relation: str, trace: Sequence[Step], fetch: Fetch) -> list[Record]:
+    rows = sorted({chosen.row for step in trace for chosen in step.selected})
+    ids = dict(zip(rows, fetch(np.array(rows))["id"].to_pylist(), strict=True)) if rows else {}
+    return [
+        {
+            "relation": relation,
+            "round": int(step.round),
+            "phase": int(step.phase),
+            "threshold": _number(step.threshold),
+            "loss_before": _number(step.loss_before),
+            "loss_after": _number(step.loss_after),
+            "selected": [
+                {"id": ids[chosen.row], "similarity": _number(chosen.similarity), "weight": _number(chosen.weight)}
+                for chosen in step.selected
+            ],
+        }
+        for step in trace
+    ]
+
+
+def _number(value: float | None) -> float | None:
+    """JSON has no infinity."""
+    return float(value) if value is not None and isfinite(value) else None

@@ -1,0 +1,60 @@
+"""Serves the review page on loopback."""
+
+import os
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+
+from adasre import storage
+from adasre.errors import AdasreError
+from adasre.outputs import collect_answers
+from adasre.review.desk import Desk
+from adasre.review.view import audits
+
+HOST = "127.0.0.1"
+
+
+def serve(
+    run: storage.Location,
+    retrain: Callable[[], object],
+    port: int = 0,
+    audit: int | None = None,
+    open_browser: bool = True,
+    say: Callable[[str], object] = print,
+) -> None:
+    """Blocks until Ctrl-C. `retrain` repeats the run with its answers, and is called in another thread."""
+    import uvicorn
+
+    from adasre.review.app import create_app
+
+    desk = Desk(run, audit)
+    collect_answers(run)
+    token = secrets.token_urlsafe(18)
+    server = uvicorn.Server(uvicorn.Config(create_app(desk, retrain, token), log_level="warning", lifespan="off"))
+    with _listen(port) as listener, suppress(KeyboardInterrupt):
+        address = f"http://{HOST}:{listener.getsockname()[1]}/{token}/"
+        say(f"Open {address}")
+        say("Each answer is saved at once. Stop with Ctrl-C.")
+        sys.stdout.flush()
+        if open_browser and _has_screen():
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run([listener])
+    if audit is not None:
+        for relation, result in audits(desk).items():
+            say(f"Audit: {result}" if relation is None else f"  {relation}: {result}")
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except (OSError, OverflowError) as error:
+        raise AdasreError(f"Port {port} can't be used: {error}. Leave out --port to get a free one.") from None
+
+
+def _has_screen() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    return sys.platform != "linux" or any(name in os.environ for name in ("DISPLAY", "WAYLAND_DISPLAY"))
