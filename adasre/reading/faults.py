@@ -18,6 +18,9 @@ class FileFault(Exception):
         super().__init__(message)
         self.place = place
 
+    def origin(self, location: str) -> str:
+        return f"{location}, {self.place}" if self.place else location
+
 
 class Faults:
     def __init__(self) -> None:

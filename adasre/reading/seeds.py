@@ -74,7 +74,7 @@ def seed_rows(location: str) -> Iterator[tuple[str, dict[str, str]]]:
                 raise FileFault("the header with relation, sentence, head, tail and label is missing. Put it back.")
             yield f"{location}, {place}", table.cells_of(row)
     except FileFault as fault:
-        raise AdasreError(f"{', '.join(filter(None, (location, fault.place)))}: {fault}") from None
+        raise AdasreError(f"{fault.origin(location)}: {fault}") from None
 
 
 def row_label(origin: str, cells: Mapping[str, str]) -> bool | None:

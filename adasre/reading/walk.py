@@ -71,8 +71,7 @@ class Walk:
             try:
                 yield from self._parse(*(self._open(file) if file else self._tell(memory_records(source))))
             except FileFault as fault:
-                context.place = fault.place
-                self.fault(fault)
+                self.faults.add(fault.origin(context.location), fault)
             except OSError as error:
                 context.place = ""
                 self.fault(f"it can't be read ({error}). Check that it is whole and that you may read it.")

@@ -1,0 +1,75 @@
+"""What `--entities` can name."""
+
+import os
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol
+
+from adasre import storage
+from adasre.entities.name_list import NameList
+from adasre.entities.patterns import DATES, NUMBERS, TITLES
+from adasre.entities.spacy_pipeline import SpacyPipeline
+from adasre.entities.tagger import Tagger
+from adasre.instances import Mention
+from adasre.reading.files import TABLE_SUFFIXES, File
+
+DEFAULT_MODEL = "dslim/bert-base-NER"
+DEFAULT_REVISION = "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
+
+
+class Source(Protocol):
+    @property
+    def fingerprint(self) -> str:
+        """Of all that decides what is found. Raises if the source can't be had."""
+
+    def find(self, sentences: Sequence[str]) -> list[list[Mention]]: ...
+
+
+def open_sources(specs: Sequence[str], device: str) -> list[Source]:
+    """Where mentions overlap, the earlier source wins. Lists come first: they are what the user knows."""
+    sources = [source for spec in specs or ["default"] for part in _split(spec) for source in _open(part, device)]
+    return sorted(dict.fromkeys(sources), key=lambda source: not isinstance(source, NameList))
+
+
+def resolve_spec(spec: str, base: storage.Location = ".") -> str:
+    """`spec` with its paths counted from the folder `base`, so that every process reads it alike."""
+
+    def resolve(part: str) -> str:
+        prefix = "spacy:" if part.startswith("spacy:") else ""
+        path = storage.absolute(part.removeprefix(prefix), base)
+        is_model = any(Path(path, name).is_file() for name in ("config.json", "config.cfg"))
+        return prefix + path if _is_list(part) or is_model else part
+
+    return ",".join(map(resolve, _split(spec, base)))
+
+
+def _split(spec: str, base: storage.Location = ".") -> list[str]:
+    if "," not in spec or os.path.exists(storage.absolute(spec, base)):
+        return [spec.strip()]
+    return [part.strip() for part in spec.split(",") if part.strip()]
+
+
+def _open(spec: str, device: str) -> list[Source]:
+    if spec in ("default", "ner", DEFAULT_MODEL):
+        return [DATES, Tagger(DEFAULT_MODEL, DEFAULT_REVISION, device), TITLES, NUMBERS]
+    if spec in ("dates", "numbers"):
+        return [DATES, NUMBERS]
+    if _is_list(spec):
+        return [NameList(spec)]
+    if spec.startswith("spacy:") or _is_spacy(spec):
+        return [SpacyPipeline(spec.removeprefix("spacy:"))]
+    return [DATES, Tagger(spec.removeprefix("hf:"), None, device), NUMBERS]
+
+
+def _is_list(spec: str) -> bool:
+    return File(spec, spec).suffix in (".txt", *TABLE_SUFFIXES)
+
+
+def _is_spacy(spec: str) -> bool:
+    """A pipeline's folder or package, or a name such as en_core_web_sm."""
+    if spec.isidentifier():
+        package = find_spec(spec)
+        if "_core_" in spec or (package and package.origin and Path(package.origin).with_name("meta.json").is_file()):
+            return True
+    return Path(spec, "config.cfg").is_file()

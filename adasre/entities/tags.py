@@ -1,0 +1,84 @@
+"""From each token's tag probabilities to mentions of whole words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from adasre.instances import Mention
+from adasre.pairs import Array
+from adasre.reading.names import Span, splits_word
+
+# Below a half: a missed mention loses its facts for good, while a false one is only another candidate.
+MENTION_CHANCE = 0.2
+
+_JOINTS = ("", " ", ".", "'", "’", "&")  # models often start a new mention after one of these, within one name
+_LOOSE_ENDS = {"of", "the", "and", "for", "in"}
+_SHORTENED = re.compile(r"(\b(Inc|Ltd|Corp|Co|Bros|Jr|Sr)|\.[A-Z])$")
+
+Word = tuple[int, Span]  # its first token, which is the one that models are trained to tag
+
+
+def mentions_from_tags(text: str, offsets: Sequence[Span], chances: Array, labels: Sequence[str]) -> list[Mention]:
+    """The labels may be of the IO, BIO, BIOES or BILOU scheme."""
+    parts = [(label[0], label[2:]) if label[1:2] in ("-", "_") else ("I", label) for label in labels]
+    marks, types = np.array(parts).T
+    chances = chances * (types != "O")
+    mentions: list[Mention] = []
+    for run in _runs(_words(text, offsets), chances, marks):
+        if span := _trimmed(text, [span for _, span in run]):
+            votes = chances[[token for token, _ in run]].sum(axis=0)
+            kind = str(max(types, key=lambda kind: votes[types == kind].sum()))
+            if mentions and mentions[-1].type == kind and text[mentions[-1].end : span[0]] in _JOINTS:
+                mentions[-1] = replace(mentions[-1], end=span[1])
+            else:
+                mentions.append(Mention(*span, type=kind))
+    return [
+        replace(one, end=one.end + 1)
+        if text.startswith(".", one.end) and _SHORTENED.search(text[one.start : one.end])
+        else one
+        for one in mentions
+    ]
+
+
+def _words(text: str, offsets: Sequence[Span]) -> Iterator[Word]:
+    reach = 0
+    for token, (start, end) in enumerate(offsets):
+        start = end - len(text[start:end].lstrip())
+        if reach <= start < end:
+            while splits_word(text, end) or re.fullmatch(r"\d\.\d", text[end - 1 : end + 2]):
+                end += 2 if text[end] == "." else 1
+            reach = end
+            yield token, (start, end)
+
+
+def _runs(words: Iterator[Word], chances: Array, marks: Array) -> list[list[Word]]:
+    inside = chances.sum(axis=1)
+    begins = chances[:, np.isin(marks, list("BSU"))].sum(axis=1) > inside / 2
+    ends = chances[:, np.isin(marks, list("ESUL"))].sum(axis=1) > inside / 2
+    # Without marks for beginnings, only a change of type parts two mentions.
+    kinds = np.zeros(len(chances)) if "B" in marks else chances.argmax(axis=1)
+    runs: list[list[Word]] = []
+    previous = None
+    for token, span in words:
+        if inside[token] < MENTION_CHANCE:
+            previous = None
+            continue
+        if previous is None or begins[token] or ends[previous] or kinds[token] != kinds[previous]:
+            runs.append([])
+        runs[-1].append((token, span))
+        previous = token
+    return runs
+
+
+def _trimmed(text: str, spans: list[Span]) -> Span | None:
+    """Without punctuation or small words at either end, but for what belongs to "C++", "Help!" or "A (B)"."""
+    solid = [(a, b) for a, b in spans if any(map(str.isalnum, text[a:b])) and text[a:b] not in _LOOSE_ENDS]
+    if not solid or text[solid[0][0] : solid[-1][1]] == "The":
+        return None
+    start, end = solid[0][0], solid[-1][1]
+    rest = text[end : spans[-1][1]]
+    if rest.strip() == ")" and "(" in text[start:end]:
+        return start, spans[-1][1]
+    return start, spans[-1][1] - len(rest.lstrip("+!#"))
