@@ -146,6 +146,14 @@ def download(location: Location, path: Path) -> None:
             target.write(block)
 
 
+def move(source: Location, target: Location) -> None:
+    """Within one file system. Replaces the target all at once."""
+    system, path = file_system(source)
+    if not is_remote(target):
+        Path(target).parent.mkdir(parents=True, exist_ok=True)
+    system.move(path, file_system(target)[1])
+
+
 def remove(location: Location) -> None:
     """Removes a file, or a folder with all that it holds, if it is there."""
     system, path = file_system(location)

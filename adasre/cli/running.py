@@ -22,15 +22,15 @@ def new_app(**settings: Any) -> typer.Typer:
     return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, **settings)
 
 
-def run_job(function: Callable[..., None]) -> None:
-    """Runs `function` as a script whose flags are its typer parameters."""
+def run_job(function: Callable[..., None], **defaults: Any) -> None:
+    """Runs `function` as a script whose flags are its typer parameters, some with other `defaults`."""
     # A head that adasre started runs its jobs with a stand-in home, in which `~` would mean the wrong folder.
     if home := os.environ.get("ADASRE_HOME"):
         os.environ["HOME"] = home
     app = new_app()
     app.command()(function)
     with clean_errors():
-        app()
+        app(default_map=defaults)
 
 
 @contextmanager

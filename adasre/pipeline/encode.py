@@ -1,6 +1,7 @@
 """The encode step: shards to stored vectors."""
 
 import json
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -14,8 +15,9 @@ from adasre.encoding.model import Model, load_model
 from adasre.encoding.store import VectorStore
 from adasre.errors import AdasreError
 from adasre.instances import from_table
-from adasre.pairs import Array
-from adasre.pipeline.runner import Hardware
+from adasre.pairs import Array, Pairs
+from adasre.pipeline.progress import Reporter, duration
+from adasre.pipeline.runner import Hardware, Runner
 from adasre.pipeline.shards import Shard, Shards
 from adasre.pipeline.units import cut_units, first_of_each
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from adasre.encoding.encoder import Encoder
 
 LABEL_FILE = "model.json"
+FAST_SPEEDUP = 5  # of the model `fast` over `base`; docs/speed.md has the measurements
+LONG_SECONDS = 1800
 
 _loaded: dict[tuple[str, str, str], "Encoder"] = {}
 
@@ -42,11 +46,19 @@ class Encoding:
     hardware: Hardware
     cache: str
 
-    def __call__(self, unit: Unit) -> int:
-        table = _read(unit.shard).take(unit.rows)
+    def __call__(self, unit: Unit) -> tuple[int, float]:
+        """How many pairs it encoded, and in how many seconds."""
         encoder = encoder_for(self.model, self.hardware.device, self.hardware.precision)
+        started = time.perf_counter()
+        table = _read(unit.shard).take(unit.rows)
         self.store().add(table["key"].to_numpy(), encoder.encode(from_table(table)))
-        return len(table)
+        return len(table), time.perf_counter() - started
+
+    @classmethod
+    def of(cls, model: Model, hardware: Hardware, cache: str) -> "Encoding":
+        encoding = cls(model.name, model.fingerprint, hardware, cache)
+        vars(encoding)["model"] = model  # this process has it already
+        return encoding
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Encoding, (self.model_name, self.fingerprint, self.hardware, self.cache)  # a worker loads its own model
@@ -65,6 +77,29 @@ class Encoding:
         return VectorStore(self.cache, self.fingerprint, self.hardware.precision)
 
 
+def encode_missing(encoding: Encoding, sets: Sequence[Shards], runner: Runner, reporter: Reporter) -> int:
+    """Returns how many pairs were not in the cache."""
+    units = missing_units(encoding, sets)
+    total = sum(len(unit.rows) for unit in units)
+    if units:
+        with reporter.progress("Encoding", total) as advance:
+            for number, (pairs, seconds) in enumerate(runner.spread(encoding, units)):
+                advance(pairs)
+                expected = seconds * total / pairs / encoding.hardware.workers
+                if number == 0 and (hint := faster_model(encoding, expected)):
+                    reporter.note(hint)
+    return total
+
+
+def faster_model(encoding: Encoding, seconds: float) -> str | None:
+    if encoding.model_name != "base" or seconds < LONG_SECONDS:
+        return None
+    return (
+        f"Encoding with `base` will take about {duration(seconds)}. With `--model fast`, which is a little less "
+        f"accurate, it would take about {duration(seconds / FAST_SPEEDUP)}. `--sample 2000` gives a first look."
+    )
+
+
 def missing_units(encoding: Encoding, sets: Sequence[Shards]) -> list[Unit]:
     """What the cache lacks, with each pair once."""
     keys = np.concatenate([shards.pair_columns["key"].to_numpy() for shards in sets])
@@ -76,6 +111,19 @@ def missing_units(encoding: Encoding, sets: Sequence[Shards]) -> list[Unit]:
         for shard, here in zip(parts, np.split(wanted, np.cumsum([shard.rows for shard in parts])), strict=False)
         if here.any()
         for rows in cut_units(shard.read(["text", "sentence_key"]), here, encoding.model, encoding.hardware.device)
+    ]
+
+
+def stored_pairs(encoding: Encoding, sets: Sequence[Shards], words: bool) -> list[Pairs]:
+    """Shards that have been encoded, as methods see them."""
+    store = encoding.store()
+    return [
+        Pairs.of(
+            shards.pair_columns,
+            store.vectors(shards.pair_columns["key"].to_numpy(), encoding.hardware.device),
+            words_of(encoding.model, shards.tables()) if words else None,
+        )
+        for shards in sets
     ]
 
 

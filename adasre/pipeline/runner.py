@@ -14,6 +14,7 @@ Outcome = TypeVar("Outcome")
 class Hardware:
     device: str
     precision: str
+    workers: int = 1
 
     @classmethod
     def here(cls, device: str, precision: str) -> "Hardware":

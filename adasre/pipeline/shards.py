@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from pathlib import PurePath
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from adasre import storage
 from adasre.cache import content_name, entry_name, local_copy
-from adasre.instances import KEY_COLUMNS, SCHEMA, Instance, to_table
+from adasre.instances import SCHEMA, Instance, to_table
 from adasre.pairs import PAIR_COLUMNS, Array
 
 SHARD_ROWS = 32_768
@@ -24,6 +24,10 @@ class Shard:
     location: str
     size: int
     rows: int
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.location).name
 
     def read(self, columns: Sequence[str] | None = None) -> pa.Table:
         with pq.ParquetFile(local_copy(storage.FileInfo(self.location, self.size, 0))) as file:
@@ -44,7 +48,18 @@ class Shards:
 
     @property
     def fingerprint(self) -> str:
-        return entry_name([shard.location[-40:] for shard in self.parts])
+        return entry_name(self.record())
+
+    def record(self) -> list[tuple[str, int, int]]:
+        return [(shard.name, shard.size, shard.rows) for shard in self.parts]
+
+    @classmethod
+    def restore(
+        cls, cache: str, record: Sequence[tuple[str, int, int]], present: set[tuple[str, int]]
+    ) -> "Shards | None":
+        """None if one of them was pruned or cut short. `present` is from `cached_shards`."""
+        parts = tuple(Shard(storage.join(cache, "shards", name), size, rows) for name, size, rows in record)
+        return cls(parts) if all((shard.location, shard.size) in present for shard in parts) else None
 
     @cached_property
     def pair_columns(self) -> pa.Table:
@@ -64,35 +79,58 @@ class Shards:
         return table.take(np.argsort(np.argsort(shard_of, kind="stable")))
 
 
-def write_shards(cache: str, tables: Iterable[pa.Table]) -> Shards:
-    """Joins `tables` into shards. A table is never split, so a sentence given in one stays in one."""
-    parts, waiting, rows, size = [], [], 0, 0
-    for table in tables:
-        waiting.append(table)
-        rows, size = rows + len(table), size + table.nbytes
-        if rows >= SHARD_ROWS or size >= SHARD_BYTES:
-            parts.append(_write(cache, pa.concat_tables(waiting)))
-            waiting, rows, size = [], 0, 0
-    if rows:
-        parts.append(_write(cache, pa.concat_tables(waiting)))
-    return Shards(tuple(parts))
+class ShardWriter:
+    """Takes any number of instances, and holds only a batch of them as Python objects."""
+
+    def __init__(self, cache: str) -> None:
+        self._cache = cache
+        self._batch: list[Instance] = []
+        self._tables: list[pa.Table] = []
+        self._rows = self._bytes = 0
+        self._parts: list[Shard] = []
+
+    def add(self, instance: Instance) -> None:
+        self._batch.append(instance)
+        if len(self._batch) == BATCH_ROWS:
+            self._end_batch()
+
+    def add_table(self, table: pa.Table) -> None:
+        self._tables.append(table)
+        self._rows, self._bytes = self._rows + len(table), self._bytes + table.nbytes
+        if self._rows >= SHARD_ROWS or self._bytes >= SHARD_BYTES:
+            self._end_shard()
+
+    def finish(self) -> Shards:
+        self._end_batch()
+        self._end_shard()
+        return Shards(tuple(self._parts))
+
+    def _end_batch(self) -> None:
+        batch, self._batch = self._batch, []
+        self.add_table(to_table(batch))
+
+    def _end_shard(self) -> None:
+        if self._rows:
+            self._parts.append(write_shard(self._cache, pa.concat_tables(self._tables)))
+        self._tables, self._rows, self._bytes = [], 0, 0
 
 
-def in_tables(instances: Iterable[Instance]) -> Iterator[pa.Table]:
-    stream = iter(instances)
-    while batch := list(islice(stream, BATCH_ROWS)):
-        yield to_table(batch)
+def cached_shards(cache: str) -> set[tuple[str, int]]:
+    return {(file.location, file.size) for file in storage.files_in(storage.join(cache, "shards"))}
 
 
-def parquet_bytes(table: pa.Table) -> pa.Buffer:
+def write_instances(cache: str, instances: Iterable[Instance]) -> Shards:
+    writer = ShardWriter(cache)
+    for instance in instances:
+        writer.add(instance)
+    return writer.finish()
+
+
+def write_shard(cache: str, table: pa.Table) -> Shard:
     sink = pa.BufferOutputStream()
-    repeated = [name for name in table.column_names if name != "id" and name not in KEY_COLUMNS]
+    repeated = [name for name in table.column_names if name not in ("id", "key")]
     pq.write_table(table, sink, compression="zstd", use_dictionary=repeated, write_statistics=False)
-    return sink.getvalue()
-
-
-def _write(cache: str, table: pa.Table) -> Shard:
-    content = parquet_bytes(table)
+    content = sink.getvalue()
     location = storage.join(cache, "shards", f"{content_name(memoryview(content))}.parquet")
     storage.write_bytes(location, content)
     return Shard(location, content.size, len(table))

@@ -1,0 +1,59 @@
+"""`adasre check`."""
+
+from typing import TYPE_CHECKING
+
+from adasre.cli.flags import FLAGS, Given, settings_of, with_flags
+
+if TYPE_CHECKING:
+    from adasre.pipeline.inspection import Inspection
+    from adasre.pipeline.job import Job
+
+
+@with_flags(*(name for name in FLAGS if name not in ("ray", "sample")))
+def check(given: Given) -> None:
+    """Check the input, and estimate how long a run will take."""
+    from adasre.cli.printing import say
+    from adasre.pipeline.inspection import inspect
+    from adasre.pipeline.job import Job
+    from adasre.pipeline.progress import TerminalReporter
+
+    job = Job(settings_of(given), reporter=TerminalReporter())
+    found = inspect(job)
+    for section in (_corpus(found), _seeds(found), list(found.notes), _time(found, job)):
+        say(*section and ["", *section])
+
+
+def _corpus(found: "Inspection") -> list[str]:
+    from adasre.cli.printing import marked_up
+
+    formats = ", ".join(f"{name} ({count:,} file{'s' * (count > 1)})" for name, count in found.corpus.formats.items())
+    pairs = f"{found.pairs:,} pairs"
+    if found.share < 1:
+        pairs = f"about {pairs}, judging by {found.share:.1%} of the text"
+    return [f"Corpus: {pairs}. Read as: {formats}.", *(f"  {marked_up(row)}" for row in found.rows)]
+
+
+def _seeds(found: "Inspection") -> list[str]:
+    from adasre.cli.printing import marked_up
+
+    lines = []
+    for relation in found.relations:
+        examples, against = relation.instances(positive=True), relation.instances(positive=False)
+        counts = {"seeds": len(examples), "counter-examples": len(against), "of them answers": len(relation.answers)}
+        lines.append(f'"{relation.name}": ' + ", ".join(f"{count:,} {what}" for what, count in counts.items() if count))
+        lines += [f"  {marked_up(example)}" for example in examples[:2]]
+    if found.pending:
+        lines.append(f"{len(found.pending):,} pairs of names will be looked up once all entities are found.")
+    return lines or ["No seeds were given, so only the corpus was checked."]
+
+
+def _time(found: "Inspection", job: "Job") -> list[str]:
+    from adasre.pipeline.encode import faster_model
+    from adasre.pipeline.progress import duration
+
+    hardware = job.encoding.hardware
+    steps = {"to find entities": found.entity_seconds, "to encode": found.encode_seconds}
+    times = " and ".join(f"about {duration(seconds)} {step}" for step, seconds in steps.items() if seconds)
+    line = f"Time with {job.settings.model} on {hardware.device} in {hardware.precision}: "
+    hint = faster_model(job.encoding, found.encode_seconds)
+    return [f"{line}{times or 'seconds, as the corpus is in the cache'}.", *([hint] if hint else [])]

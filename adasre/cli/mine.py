@@ -1,0 +1,76 @@
+"""`adasre run`, `adasre refit`, and the job that only fills the cache."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+from adasre.cli.flags import COMPUTING, FLAGS, Given, RunFolder, settings_of, with_flags
+from adasre.errors import AdasreError
+
+if TYPE_CHECKING:
+    from adasre.outputs import RelationResult
+    from adasre.pipeline.mining import Outcome
+
+
+@with_flags(*FLAGS)
+def run(given: Given) -> None:
+    """Find the seeds' relations in a corpus."""
+    settings = settings_of(given)
+    settings.require("corpus", "seeds")
+    from adasre.api import open_job
+    from adasre.pipeline import mining
+    from adasre.pipeline.progress import TerminalReporter
+
+    with open_job(settings, TerminalReporter(), settings.out) as job:
+        _close(mining.run(job), settings.out)
+
+
+@with_flags("model", "min_score", *COMPUTING)
+def refit(run: RunFolder, given: Given) -> None:
+    """Learn again from a run's own seeds and answers."""
+    from adasre.pipeline.finished import Run
+    from adasre.pipeline.progress import TerminalReporter
+
+    finished = Run(run)
+    _close(finished.refit(TerminalReporter(), **given), finished.location)
+
+
+@with_flags(*FLAGS)
+def encode(given: Given) -> None:
+    """Encode a corpus into the cache, so that later runs start at once. Seeds and --out are not used."""
+    settings = settings_of(given)
+    settings.require("corpus")
+    from adasre.api import open_job
+    from adasre.cli.printing import say
+    from adasre.pipeline.progress import TerminalReporter
+
+    with open_job(settings, TerminalReporter()) as job:
+        corpus = job.sampled(job.with_all_pairs(job.read_corpus()))
+        encoded = job.encode(corpus.pairs)
+    say(*corpus.notes, f"{len(corpus.pairs):,} pairs are in {settings.cache}; {encoded:,} of them are new.")
+
+
+def _close(outcome: "Outcome", out: str) -> None:
+    from adasre import storage
+    from adasre.cli.printing import print_table, say, short_path
+    from adasre.outputs import files
+    from adasre.pipeline.mining import listed
+
+    header = ("Relation", "Seeds", "Matches", "New", "Best new match")
+    print_table(header, map(_row, outcome.results), numbers=header[1:4])
+    pairs, folder = outcome.record["pairs"], short_path(out)
+    say(
+        *outcome.remarks(),
+        f"Searched {pairs['corpus']:,} pairs. With the seeds, {pairs['encoded']:,} were encoded now.",
+        f"Report:   {storage.join(folder, files.REPORT)}",
+        f"Tables:   {storage.join(folder, files.MATCHES)}, {storage.join(folder, files.TRIPLES)}",
+        f"Improve:  adasre review {shlex.quote(folder)}, or fill in its {files.TO_REVIEW} and run again",
+    )
+    if outcome.failures:
+        raise AdasreError(f"{listed(outcome.failures)}\nThe other relations' results were written.")
+
+
+def _row(result: "RelationResult") -> tuple[object, ...]:
+    from adasre.outputs.matches import found_by_model
+
+    best = [f"{row['head']} → {row['tail']}" for row in found_by_model(result.matches).slice(0, 1).to_pylist()]
+    return result.relation, len(result.saved.examples), len(result.matches), result.found, "".join(best)

@@ -1,0 +1,96 @@
+"""The commands that start from a finished run: predict, score, review and export."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from adasre.cli.flags import COMPUTING, READING, Given, RunFolder, with_flags
+from adasre.errors import AdasreError
+
+
+@with_flags("min_score", *READING, "model", *COMPUTING)
+def predict(
+    run: RunFolder,
+    source: Annotated[str, Argument(metavar="INPUT", help="New text, in any form that --corpus takes.")],
+    out: Annotated[str, Option(metavar="FILE", help="A .parquet, .jsonl or .csv file for the matches.")],
+    given: Given,
+) -> None:
+    """Apply a run's extractors to new text."""
+    from adasre import storage
+    from adasre.outputs import files, write_matches
+    from adasre.outputs.tables import table_suffix
+    from adasre.pipeline.finished import Run
+    from adasre.pipeline.progress import TerminalReporter
+    from adasre.reading import list_files
+
+    finished = Run(run)
+    table_suffix(out)
+    own = [storage.join(finished.location, name) for name in files.OWN_NAMES]
+    inputs = [*list_files(source), finished.settings.corpus or source, *finished.settings.seeds]
+    if storage.absolute(out) in map(storage.absolute, [*own, *inputs]):
+        raise AdasreError(f"{out} is an input, or part of the run. Give --out a new name.")
+    matches = finished.predict(source, TerminalReporter(), **given)
+    write_matches(matches, out)
+    print(f"Wrote {len(matches):,} matches to {out}.")
+
+
+@with_flags("min_score", "input_format", "text_column", "entities", "model", *COMPUTING)
+def score(
+    run: RunFolder,
+    gold: Annotated[str, Option(metavar="PATH", help="Labelled rows, in any format that seeds may have.")],
+    given: Given,
+) -> None:
+    """Measure a run's precision and recall on your own labelled rows."""
+    from adasre.cli.printing import print_table, say
+    from adasre.evaluation.gold import score_run
+    from adasre.pipeline.finished import Run
+    from adasre.pipeline.prepare import read_options
+    from adasre.pipeline.progress import TerminalReporter
+    from adasre.reading import read_labelled
+
+    finished = Run(run)
+    job = finished.job_for(given, TerminalReporter())
+    result = score_run(
+        finished.extractors,
+        read_labelled(gold, read_options(job.settings)),
+        lambda instances: finished.predict_instances(instances, job),
+        job.pairs_in if finished.record["corpus"]["documents"] or given["entities"] else None,
+        {name: rules.labels for name, rules in finished.settings.relations.items()},
+    )
+    header = ("Relation", "Gold", "Predicted", "Correct", "Precision", "Recall", "F1")
+    rows = [
+        (row.relation, row.gold, row.predicted, row.correct, *map("{:.1%}".format, (row.precision, row.recall, row.f1)))
+        for row in (*result.relations, result.overall)
+    ]
+    print_table(header, rows, numbers=header[1:])
+    say(*result.notes)
+
+
+def review(
+    run: RunFolder,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 0,
+    audit: Annotated[int | None, Option(min=1, metavar="N", help="Estimate precision from N random matches.")] = None,
+    browser: Annotated[bool, Option(help="Open the page.")] = True,
+) -> None:
+    """Accept or reject matches in a browser, and retrain."""
+    from adasre.pipeline.finished import Run
+    from adasre.pipeline.mining import listed
+    from adasre.review import serve
+
+    def retrain() -> None:
+        if failures := Run(run).refit().failures:
+            raise AdasreError(listed(failures))
+
+    serve(Run(run).location, retrain, port, audit, browser, lambda line: print(line, flush=True))
+
+
+def export(
+    sources: Annotated[list[str], Argument(metavar="RUN...", help="Runs, and files that `adasre predict` wrote.")],
+    kind: Annotated[str, Option("--format", metavar="NAME", help="csv, jsonl, turtle, neo4j or opennre.")],
+    out: Annotated[str, Option(metavar="PATH", help="A file; for neo4j, a folder.")],
+    min_score: Annotated[float, Option(min=0, max=1, metavar="0..1", help="Leave out matches below it.")] = 0.0,
+) -> None:
+    """Write the graph in another tool's format."""
+    from adasre import outputs
+
+    print(outputs.export(sources, kind, out, min_score))

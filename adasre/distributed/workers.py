@@ -1,0 +1,74 @@
+"""What the cluster's workers have, and what they can see."""
+
+import os
+import socket
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from adasre import storage
+from adasre.errors import AdasreError
+from adasre.pipeline.runner import Hardware
+
+REMEDY = "Use a folder that every node mounts at the same path, or object storage such as s3://bucket/adasre."
+
+
+def most(resource: str) -> int:
+    """How many "CPU" or "GPU" the cluster has, or may grow to."""
+    limits = ray._private.state.state.get_max_resources_from_cluster_config() or {}
+    return max(present(resource), limits.get(resource, 0))
+
+
+def present(resource: str) -> int:
+    return int(ray.cluster_resources().get(resource, 0))
+
+
+def refuse_vanishing(*locations: storage.Location) -> None:
+    """With `--working-dir`, a job runs in a temporary copy of that folder."""
+    if not ray.get_runtime_context().runtime_env.get("working_dir"):
+        return
+    for location in locations:
+        if not storage.is_remote(location) and Path(location).resolve().is_relative_to(Path.cwd()):
+            raise AdasreError(
+                f"{os.path.relpath(location)} is inside the job's copy of --working-dir, which Ray deletes when the "
+                "job ends. Give an absolute path outside it, or a URI such as s3://bucket/run."
+            )
+
+
+def inspect_workers(device: str, precision: str, cache: str, shared: Sequence[str], gpus: int) -> Hardware:
+    """Asks a worker, as the driver may have no GPU or another processor. Every node must see the paths."""
+    token = storage.join(cache, f".{uuid.uuid4().hex}.draft")
+    storage.write_bytes(token, b"")
+    paths = {cache: token, **{path: path for path in shared}}
+    try:
+        nodes = (node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU"))
+        places = [NodeAffinitySchedulingStrategy(node, soft=True) for node in nodes]
+        if len(places) > 1:
+            ray.get([_look.options(scheduling_strategy=place).remote(paths) for place in places])
+        return ray.get(_hardware.options(num_gpus=gpus).remote(device, precision, paths))
+    except ray.exceptions.RayTaskError as error:
+        raise error.cause from None
+    finally:
+        storage.remove(token)
+
+
+def _require(paths: dict[str, str]) -> None:
+    for name, path in paths.items():
+        try:
+            seen = storage.exists(path)
+        except OSError as error:
+            raise AdasreError(f"The node {socket.gethostname()} can't reach {name}: {error}. {REMEDY}") from None
+        if not seen:
+            raise AdasreError(f"The node {socket.gethostname()} can't see {name}. {REMEDY}")
+
+
+_look = ray.remote(num_cpus=0)(_require)
+
+
+@ray.remote(num_cpus=1, max_calls=1)  # the process ends, and its copy of torch with it
+def _hardware(device: str, precision: str, paths: dict[str, str]) -> Hardware:
+    _require(paths)
+    return Hardware.here(device, precision)

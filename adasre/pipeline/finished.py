@@ -1,0 +1,138 @@
+"""A finished run: its results, its extractors on new text, and learning again from its answers."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from adasre import storage
+from adasre.config import Settings, load_settings, validate
+from adasre.encoding.devices import choose_device, choose_precision
+from adasre.errors import AdasreError
+from adasre.instances import Instance
+from adasre.methods.extraction import extract
+from adasre.methods.registry import method_class
+from adasre.outputs import collect_answers, concat_matches, files, load_extractors, matches_table, read_matches
+from adasre.pipeline import run_folder
+from adasre.pipeline.collect import fetcher
+from adasre.pipeline.encode import stored_pairs
+from adasre.pipeline.job import Job
+from adasre.pipeline.mining import Outcome, method_of, mine
+from adasre.pipeline.prepare import Corpus
+from adasre.pipeline.progress import SILENT, Reporter
+from adasre.pipeline.shards import Shards, write_instances
+
+COLUMNS = ("text_column", "id_column", "keep")
+KEPT_FOR_NEW_TEXT = ("model", "entities", "cache", "precision")
+
+
+class Run:
+    """What `adasre.run` and `adasre.load` return."""
+
+    def __init__(self, location: storage.Location) -> None:
+        self.location = storage.absolute(location)
+        self.record = run_folder.read_record(self.location)
+        self.extractors = load_extractors(self.location)
+        stored = {**self.record["settings"], "out": self.location}
+        if not storage.is_remote(stored["cache"]) and not storage.exists(stored["cache"]):
+            del stored["cache"]  # the run came from another machine
+        self.settings = validate(stored, storage.join(self.location, run_folder.RECORD))
+
+    def __repr__(self) -> str:
+        return f"<Run of {', '.join(self.relations)} in {self.location}>"
+
+    @property
+    def relations(self) -> list[str]:
+        return [saved.relation for saved in self.extractors]
+
+    @property
+    def failures(self) -> Mapping[str, str]:
+        """Why a relation has no result."""
+        return self.record["failures"]
+
+    @cached_property
+    def matches(self) -> pa.Table:
+        return read_matches(self.location)
+
+    @cached_property
+    def triples(self) -> pa.Table:
+        with storage.open_file(storage.join(self.location, files.TRIPLES)) as file:
+            return pq.ParquetFile(file).read()
+
+    def predict(self, source: Any, reporter: Reporter = SILENT, **settings: Any) -> pa.Table:
+        """The matches in `source`: a path, a list of dicts or a table, of marked pairs or of raw text."""
+        with tempfile.TemporaryDirectory(prefix="adasre-") as folder:
+            given = {name: value for name, value in settings.items() if value is not None}
+            # Rows in memory are a few at a time, and would litter the cache with tiny files.
+            scratch = {} if isinstance(source, storage.Location) else {"cache": folder}
+            job, corpus = self._read({"corpus": source, **scratch, **given}, reporter)
+            corpus = job.with_all_pairs(corpus)
+            for note in corpus.notes:
+                reporter.note(note)
+            return self._extract(job, corpus.pairs)
+
+    def predict_instances(self, instances: Sequence[Instance], job: Job) -> pa.Table:
+        """`job` is from `job_for`."""
+        return self._extract(job, write_instances(job.settings.cache, instances))
+
+    def job_for(self, given: Mapping[str, Any], reporter: Reporter = SILENT) -> Job:
+        """A job on new text, whose vectors are those that the extractors were fitted on."""
+        settings = load_settings({**self.settings.model_dump(include=set(KEPT_FOR_NEW_TEXT)), **given})
+        encoder = self.extractors[0].encoder
+        if "precision" not in given and choose_precision(choose_device(settings.device)) != encoder.precision:
+            settings = settings.model_copy(update={"precision": _portable(settings)})
+        job = Job(settings, reporter=reporter)
+        if job.model.fingerprint != encoder.fingerprint:
+            raise AdasreError(
+                f'The extractors in {self.location} were fitted on other weights than "{settings.model}" has now, and '
+                f"would give wrong matches. `adasre refit {self.location}` fits them again from their own seeds."
+            )
+        return job
+
+    def refit(self, reporter: Reporter = SILENT, **changes: Any) -> Outcome:
+        """Learns again from the run's own seeds, with all its answers, and replaces its results."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        settings = load_settings({**self.settings.record(), "device": "auto", "ray": False, **given})
+        job = Job(settings, reporter=reporter)
+        method, seeds = method_of(settings), run_folder.read_given_seeds(self.location)
+        answers = collect_answers(self.location)
+        corpus = Corpus.restore(settings.cache, self.record["corpus"])
+        if corpus is None and settings.corpus is None:
+            raise AdasreError(
+                f"The corpus of {self.location} was given in Python, and the cache no longer holds it. "
+                "Call adasre.run again with the same `out`: the answers are kept."
+            )
+        corpus = corpus or job.sampled(job.with_all_pairs(job.read_corpus()))
+        return mine(job, method, corpus, seeds, answers, self.record["inputs"]["seeds"])
+
+    def _read(self, given: Mapping[str, Any], reporter: Reporter) -> tuple[Job, Corpus]:
+        """New text usually has the columns of the run's corpus, but need not."""
+        columns = self.settings.model_dump(include=set(COLUMNS), exclude_defaults=True)
+        faults = []
+        for inherited in [columns, {}] if columns else [{}]:
+            job = self.job_for({**inherited, **given}, reporter)
+            try:
+                return job, job.read_corpus()
+            except AdasreError as fault:
+                faults.append(fault)
+        raise faults[0]
+
+    def _extract(self, job: Job, shards: Shards) -> pa.Table:
+        keep = job.settings.keep
+        if len(shards) == 0:
+            return concat_matches([], keep)
+        job.encode(shards)
+        words = any(method_class(saved.extractor.method).needs_words for saved in self.extractors)
+        [pairs] = stored_pairs(job.encoding, [shards], words)
+        found = [extract(saved.extractor, pairs, job.settings.min_score) for saved in self.extractors]
+        fetch = fetcher(shards, (matches.rows for matches in found))
+        tables = (matches_table(saved, one, fetch, keep) for saved, one in zip(self.extractors, found, strict=True))
+        return concat_matches(tables, keep)
+
+
+def _portable(settings: Settings) -> str:
+    """On other hardware than the run's: the precision that the run asked for, else the one that all others round."""
+    return "fp32" if settings.precision == "auto" else settings.precision

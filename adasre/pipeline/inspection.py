@@ -1,0 +1,91 @@
+"""What a run would read and how long it would take, found from a sample."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from adasre.instances import Instance, from_table
+from adasre.outputs import collect_answers
+from adasre.pipeline import run_folder
+from adasre.pipeline.candidates import joined, require_pairs
+from adasre.pipeline.encode import Encoding, encoder_for, missing_units
+from adasre.pipeline.job import Job
+from adasre.pipeline.mining import given_seeds, ground_seeds, method_of
+from adasre.pipeline.prepare import Corpus
+from adasre.pipeline.relations import Relation, relations_of
+from adasre.pipeline.shards import Shards
+from adasre.reading import BarePair
+
+SHOWN = 5
+SAMPLED_SHARDS = 2  # of raw text
+TIMED_SHARE = 4  # a quarter of a unit of work is timed
+
+
+@dataclass(frozen=True)
+class Inspection:
+    corpus: Corpus  # with the pairs of the sampled text only
+    share: float  # of the raw text that was sampled; 1 if there is none
+    pairs: int
+    rows: Sequence[Instance]
+    relations: Sequence[Relation]
+    pending: Sequence[BarePair]  # can only be looked up once all entities are found
+    notes: Sequence[str]
+    entity_seconds: float
+    encode_seconds: float
+
+
+def inspect(job: Job) -> Inspection:
+    settings = job.settings
+    method_of(settings)
+    run_folder.check_owned(settings.out)
+    given = given_seeds(settings) if settings.seeds else None
+    whole = job.read_corpus()
+    corpus, share, entity_seconds = _with_sampled_text(job, whole) if len(whole.documents) else (whole, 1.0, 0.0)
+    if share == 1:
+        require_pairs(corpus)
+
+    relations: Sequence[Relation] = ()
+    pending: Sequence[BarePair] = ()
+    notes = list(corpus.notes)
+    if given:
+        job.model.check_readable(seed.instance.text for seed in given.seeds)
+        if share < 1:
+            given, pending = replace(given, pairs=()), given.pairs
+        given = ground_seeds(given, corpus, job)
+        relations = relations_of(given.seeds, collect_answers(settings.out), settings.relations)
+        notes += given.notes
+    count, given_pairs = len(corpus.pairs), len(whole.pairs)
+    pairs = given_pairs + round((count - given_pairs) / share)
+    rows = from_table(corpus.pairs.take(np.unique(np.linspace(0, count - 1, min(SHOWN, count)).astype(np.int64))))
+    encode_seconds = _encode_seconds(job.encoding, corpus.pairs) * pairs / max(count, 1)
+    return Inspection(corpus, share, pairs, rows, relations, pending, notes, entity_seconds, encode_seconds)
+
+
+def _with_sampled_text(job: Job, corpus: Corpus) -> tuple[Corpus, float, float]:
+    """Also the sample's share of the text, and the seconds that finding entities in the rest would take."""
+    finding, parts = job.finding, corpus.documents.parts
+    sample = sorted(parts, key=lambda shard: shard.name)[:SAMPLED_SHARDS]
+    results = finding.results(sample, job.runner, job.reporter)
+    share = _text_bytes(Shards(tuple(sample))) / _text_bytes(corpus.documents)
+    seconds = sum(result.seconds for result in results)
+    return joined(corpus, results, job.settings.cache), share, seconds * (1 - share) / share
+
+
+def _text_bytes(documents: Shards) -> int:
+    return sum(table.nbytes for table in documents.tables(["text"]))
+
+
+def _encode_seconds(encoding: Encoding, pairs: Shards) -> float:
+    """For the pairs that the cache lacks. The timed vectors are not kept: a run batches them otherwise."""
+    units = missing_units(encoding, [pairs])
+    if not units:
+        return 0
+    unit = max(units, key=lambda unit: len(unit.rows)) if len(units) < 3 else units[len(units) // 2]
+    instances = from_table(unit.shard.read().take(unit.rows[: max(len(unit.rows) // TIMED_SHARE, 64)]))
+    encoder = encoder_for(encoding.model, encoding.hardware.device, encoding.hardware.precision)
+    encoder.encode(instances[:8])  # the first call is slower
+    started = time.perf_counter()
+    encoder.encode(instances)
+    return (time.perf_counter() - started) / len(instances) * sum(len(unit.rows) for unit in units)

@@ -1,0 +1,107 @@
+"""What every command that reads a corpus shares: the model, the workers, and the way to encoded pairs."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import ceil
+
+from adasre import storage
+from adasre.config import Settings
+from adasre.encoding.model import Model, load_model
+from adasre.instances import Instance, from_table
+from adasre.pipeline.candidates import Finding, joined, require_pairs, with_candidates
+from adasre.pipeline.encode import Encoding, encode_missing
+from adasre.pipeline.prepare import Corpus, prepare, read_options, write_documents
+from adasre.pipeline.progress import SILENT, Reporter
+from adasre.pipeline.runner import InProcess, Runner
+from adasre.pipeline.sampling import sample_documents, sample_pairs
+from adasre.pipeline.shards import Shard, Shards
+from adasre.reading import Document, list_files
+
+SAMPLED_SHARDS, SAMPLED_TEXTS = 8, 250  # to tell whether the model can read the corpus
+
+
+@dataclass
+class Job:
+    settings: Settings
+    runner: Runner = field(default_factory=InProcess)
+    reporter: Reporter = SILENT
+    timings: dict[str, float] = field(default_factory=dict)  # seconds by step
+
+    @cached_property
+    def model(self) -> Model:
+        return load_model(self.settings.model)
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        settings = self.settings
+        names = [
+            settings.model,
+            *(name.removeprefix("spacy:") for spec in settings.entities for name in spec.split(",")),
+        ]
+        shared = [name for name in names if storage.absolute(name) == name and storage.exists(name)]
+        hardware = self.runner.prepare(settings.device, settings.precision, settings.cache, shared)
+        return Encoding.of(self.model, hardware, settings.cache)
+
+    @cached_property
+    def finding(self) -> Finding:
+        return Finding.of(self.settings.entities, self.encoding.hardware.device, self.settings.cache)
+
+    def read_corpus(self) -> Corpus:
+        """Quick, and finds every fault of the corpus, the model and the workers."""
+        settings = self.settings
+        settings.require("corpus")
+        options = read_options(settings)
+        if isinstance(settings.corpus, str):
+            list_files(settings.corpus)  # a mistyped path is told before a model is downloaded
+        with self.timed("start"):
+            model = self.model
+        with self.timed("prepare"):
+            corpus = prepare(settings.corpus, options, settings.cache, self.reporter)
+            model.check_readable(_some_texts([*corpus.pairs.parts, *corpus.documents.parts]))
+        with self.timed("start"):
+            _ = self.encoding
+            if len(corpus.documents):
+                self.finding.finder.check_readable(_some_texts(corpus.documents.parts))
+        return corpus
+
+    def with_all_pairs(self, corpus: Corpus) -> Corpus:
+        """Finds the entities of any raw text. Under `sample`, only in as much of it as that needs."""
+        settings = self.settings
+        if len(corpus.documents):
+            with self.timed("entities"):
+                if settings.sample:
+                    found = sample_documents(corpus, self.finding, settings.sample, self.runner, self.reporter)
+                    corpus = joined(corpus, list(found.values()), settings.cache)
+                else:
+                    corpus = with_candidates(corpus, self.finding, self.runner, self.reporter)
+        return corpus
+
+    def pairs_in(self, texts: Sequence[str]) -> list[Instance]:
+        """The candidates in raw `texts`, each with its text's place in the list as its document."""
+        documents = write_documents(self.settings.cache, (Document(str(n), text) for n, text in enumerate(texts)))
+        results = self.finding.results(documents.parts, self.runner, self.reporter)
+        return [instance for found in results for table in found.pairs.tables() for instance in from_table(table)]
+
+    def sampled(self, corpus: Corpus) -> Corpus:
+        require_pairs(corpus)
+        return sample_pairs(corpus, self.settings.sample, self.settings.cache) if self.settings.sample else corpus
+
+    def encode(self, *sets: Shards) -> int:
+        """Returns how many pairs were not in the cache."""
+        with self.timed("encode"):
+            return encode_missing(self.encoding, sets, self.runner, self.reporter)
+
+    @contextmanager
+    def timed(self, step: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.timings[step] = round(self.timings.get(step, 0) + time.perf_counter() - started, 3)
+
+
+def _some_texts(parts: Sequence[Shard]) -> list[str]:
+    """From all over the corpus."""
+    columns = (shard.read(["text"])["text"].unique() for shard in parts[:: ceil(len(parts) / SAMPLED_SHARDS)])
+    return [text[:1000] for column in columns for text in column[:: ceil(len(column) / SAMPLED_TEXTS)].to_pylist()]

@@ -1,0 +1,108 @@
+"""From seeds, answers and settings to the relations that a run learns."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from adasre.config import RelationSettings
+from adasre.errors import AdasreError
+from adasre.instances import Instance, Seed
+from adasre.methods.interface import RelationRules
+from adasre.reading import SeedSet
+
+FEWEST_SEEDS = 2
+
+Declared = Mapping[str, RelationSettings]
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str
+    seeds: Sequence[Seed]  # counter-examples too
+    answers: Sequence[Seed]
+    rules: RelationRules
+
+    def instances(self, positive: bool) -> list[Instance]:
+        return [seed.instance for seed in (*self.seeds, *self.answers) if seed.positive == positive]
+
+
+def check_seeds(given: SeedSet, declared: Declared) -> None:
+    """Finds, before any long work, the relations that can't be learned."""
+    rows = [(seed.relation, seed.positive, where) for seed, where in zip(given.seeds, given.origins, strict=True)]
+    rows += [(pair.relation, pair.positive, pair.origin) for pair in given.pairs]
+    _check_declared({label for label, _, _ in rows}, declared)
+    examples: dict[str, list[str]] = {}
+    first_row: dict[str, str] = {}
+    for label, positive, where in rows:
+        for name in _names_for(label, declared):
+            first_row.setdefault(name, where)
+            examples.setdefault(name, []).extend([where] if positive else [])
+    # One bare pair may stand for many sentences, so its relation is counted again once it has been looked up.
+    open_ended = {name for pair in given.pairs if pair.positive for name in _names_for(pair.relation, declared)}
+    faults = [
+        f"{[*found, first_row[name]][0]}: {_too_few(name, len(found), examples)}"
+        for name, found in examples.items()
+        if len(found) < FEWEST_SEEDS and name not in open_ended
+    ]
+    if faults:
+        more = [f"And {len(faults) - 10:,} more relations."] if len(faults) > 10 else []
+        raise AdasreError("\n".join(faults[:10] + more))
+
+
+def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Declared) -> list[Relation]:
+    """Copies count once, and an answer replaces the seed that it is about."""
+    given: dict[str, dict[int, Seed]] = defaultdict(dict)
+    for seed in seeds:
+        for name in _names_for(seed.relation, declared):
+            earlier = given[name].get(seed.instance.key)
+            if earlier is None or seed.positive > earlier.positive:  # a "no" to one label yields to another's "yes"
+                given[name][seed.instance.key] = replace(seed, relation=name)
+    answered: dict[str, dict[int, Seed]] = defaultdict(dict)
+    for answer in answers:
+        answered[answer.relation][answer.instance.key] = answer
+
+    relations = []
+    for name, own in given.items():
+        rules = declared.get(name, RelationSettings())
+        relation = Relation(
+            name,
+            [seed for key, seed in own.items() if key not in answered[name]],
+            list(answered[name].values()),
+            RelationRules(rules.symmetric, rules.head_types, rules.tail_types),
+        )
+        relations.append(relation)
+    return relations
+
+
+def shortage(relation: Relation) -> str | None:
+    count = len(relation.instances(positive=True))
+    return _too_few(relation.name, count, ()) if count < FEWEST_SEEDS else None
+
+
+def _names_for(label: str, declared: Declared) -> list[str]:
+    merged = [name for name, rules in declared.items() if label in rules.labels]
+    return merged if merged and label not in declared else list(dict.fromkeys([label, *merged]))
+
+
+def _check_declared(labels: Collection[str], declared: Declared) -> None:
+    for name, rules in declared.items():
+        for label in rules.labels or [name]:
+            if label not in labels:
+                raise AdasreError(
+                    f'The settings describe the relation "{name}", but no seed is labelled "{label}".'
+                    f"{_guess(label, labels)} The seeds have: {', '.join(sorted(labels)[:20])}."
+                )
+
+
+def _too_few(name: str, count: int, others: Iterable[str]) -> str:
+    has = "only one seed" if count else "only counter-examples"
+    guess = _guess(name, set(others) - {name})
+    return f'the relation "{name}" has {has}.{guess} Give it at least {FEWEST_SEEDS} seeds, and better five.'
+
+
+def _guess(word: str, choices: Iterable[str]) -> str:
+    spelled = {choice.casefold(): choice for choice in choices}
+    return "".join(
+        f' Did you mean "{spelled[close]}"?' for close in get_close_matches(word.casefold(), spelled, 1, 0.8)
+    )
