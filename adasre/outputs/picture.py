@@ -8,10 +8,10 @@ from math import log2
 
 from adasre.outputs.graph import Graph
 
-LINKS = 30
+LINKS = 28
 CANDIDATES = 2000  # the triples that links are chosen from
 ROW, PILL, MARGIN = 38, 26, 6  # pixels
-BEND, ARROW = 34, 7
+BEND, ARROW = 34, 8
 NAME_WIDTH, LABEL_WIDTH, LABEL_SCALE = 190, 150, 0.88
 
 
@@ -43,9 +43,10 @@ class Node:
 class Edge:
     link: Link
     title: str
-    path: str  # from the head to the tail
+    branch: str  # an SVG path, like the next
+    arrow: str  # from the head to the tail
     thickness: float
-    label: tuple[str, float, float] | None  # and where it ends
+    label: tuple[str, float, float] | None  # and its centre
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,8 @@ def _cluster(nodes: dict[int, Node], links: list[Link]) -> Cluster:
     rows, right = _place_rows(ordered[0], 0), 0.0
     for depth in range(ordered[-1].depth + 1):
         column = [node for node in ordered if node.depth == depth]
-        gaps = (_width(_label(node.link)) * LABEL_SCALE + BEND + 3 * ARROW for node in column if node.link)
+        bend = BEND if len(column) > 1 else 0
+        gaps = (_width(_label(node.link)) * LABEL_SCALE + bend + 4 * ARROW for node in column if node.link)
         left = right + round(max(gaps, default=MARGIN))
         for node in column:
             node.x = left
@@ -131,22 +133,33 @@ def _place_rows(node: Node, row: int) -> int:
 
 def _edge(link: Link, head: Node, tail: Node) -> Edge:
     near, far = (head, tail) if head.depth <= tail.depth else (tail, head)
-    start, end, label = near.x + near.width + 2, far.x - 2, None
+    start, end = (near.x + near.width + 2, near.y), (far.x - 2, far.y)
+    branch, label = "", None
     if far.link is link:
-        bent, middle = start + BEND, start + BEND / 2
-        lead = start + ARROW  # an arrowhead needs a straight piece
-        points = [(start, near.y), (middle + ARROW, near.y), (lead, far.y), (bent, far.y)]
-        points += [(bent, far.y), (end, far.y), (end, far.y)]
-        label = (_label(link), end - ARROW - 3, far.y - 6)
+        if len(near.children) > 1:  # the arrow starts past the fork, where it is this link's alone
+            fork, start = start, (start[0] + BEND, far.y)
+            branch = _curve(fork, (fork[0] + BEND / 2, near.y), (fork[0] + BEND / 2, far.y), start)
+        points = [start, start, end, end]
+        label = (_label(link), (start[0] + end[0]) / 2, far.y - 6)
     elif near.depth == far.depth:
-        end = far.x + far.width + 2
-        reach = max(start, end) + BEND
-        points = [(start, near.y), (reach, near.y), (reach, far.y), (end, far.y)]
-    else:  # sags, to stay clear of a link of the tree between the same two
-        points = [(start, near.y + 7), (start + BEND, near.y + 22), (end - BEND, far.y + 22), (end, far.y + 7)]
-    first, *rest = (f"{x:g} {y:g}" for x, y in (points if near is head else points[::-1]))
+        end = (far.x + far.width + 2, far.y)
+        reach = max(start[0], end[0]) + BEND
+        points = [start, (reach, near.y), (reach, far.y), end]
+    else:  # sags, to stay clear of the tree's own links
+        points = [
+            (start[0], near.y + 8),
+            (start[0] + BEND, near.y + 22),
+            (end[0] - BEND, far.y + 22),
+            (end[0], far.y + 8),
+        ]
     title = f"{head.name} — {link.relation} — {tail.name} (support {link.support:,})"
-    return Edge(link, title, f"M{first} C{' '.join(rest)}", round(min(1.2 + log2(link.support) / 2, 3.5), 1), label)
+    thickness = round(min(1.2 + log2(link.support) / 2, 3.5), 1)
+    return Edge(link, title, branch, _curve(*(points if near is head else points[::-1])), thickness, label)
+
+
+def _curve(*points: tuple[float, float]) -> str:
+    first, *rest = (f"{x:g} {y:g}" for x, y in points)
+    return f"M{first} C{' '.join(rest)}"
 
 
 def _label(link: Link) -> str:
@@ -162,4 +175,5 @@ def _shortened(text: str, width: float) -> str:
 
 def _width(text: str) -> float:
     """Generous, in pixels at 13 px, since the reader's font is unknown."""
-    return sum(13 if unicodedata.east_asian_width(char) in "WF" else 9.4 if char.isupper() else 6.6 for char in text)
+    wide = sum(char in "mwMW" or unicodedata.east_asian_width(char) in "WF" for char in text)
+    return 6.8 * len(text) + 2 * sum(map(str.isupper, text)) + 6.2 * wide

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from pathlib import PurePath
 
 import pyarrow.compute as pc
 
@@ -54,6 +55,7 @@ def render_report(results: Sequence[RelationResult], graph: Graph, summary: RunS
     environment.filters.update(marked=marked, instance=instance_of, grouped="{:,}".format)
     return environment.from_string(page_file("report.html")).render(
         summary=summary,
+        corpus=PurePath(summary.corpus).name,
         sections=sections,
         graph=graph,
         clusters=picture.draw(graph),

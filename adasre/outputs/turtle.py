@@ -20,6 +20,7 @@ PREFIXES = """\
 """
 EVIDENCE_COLUMNS = ("id", "document", "document_offset", "text", "head_start", "head_end", "tail_start", "tail_end")
 _WEB_ADDRESS = re.compile(r'https?://[^\x00-\x20<>"{}|^`\\]+')
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 Property = tuple[str, str | int | float | None]
 
@@ -71,4 +72,6 @@ def _properties(facts: list[Property]) -> str:
 
 def _literal(value: str | int | float) -> str:
     """Each of JSON's escapes is Turtle's too."""
-    return f"{value:.6f}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str):
+        return _as_json(value)
+    return f"{value:.6f}" if isinstance(value, float) else str(value)

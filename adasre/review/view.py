@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import PurePath
 
 import numpy as np
 import pyarrow.compute as pc
@@ -37,7 +38,7 @@ def page_state(desk: Desk, relation: str | None, history: int) -> Record:
     listed = [answer for answer in shown if relation in (None, answer.relation)]
     undoable = desk.last_action or (listed[0].subject if listed else None)
     return {
-        "run": str(desk.run),
+        "run": PurePath(desk.run).name,
         "relations": [{"name": name, "answered": counts[name], "left": left.get(name, 0)} for name in desk.extractors],
         "card": _next_card(desk, relation, is_open),
         "history": [{**_pair(answer.relation, answer.instance), "label": answer.label} for answer in listed[:history]],
@@ -106,11 +107,13 @@ def _subject(subject: Subject) -> Record:
 def _unlearned(desk: Desk, answered: dict[Subject, Seed]) -> int:
     """Answers given, changed or undone since the extractors were fitted."""
     extractors = desk.extractors.values()
-    given = {(seed.relation, seed.instance.key): seed.positive for saved in extractors for seed in saved.seeds}
-    learned = {(seed.relation, seed.instance.key): seed.positive for saved in extractors for seed in saved.answers}
-    known = given | learned
-    fresh = [key for key, seed in answered.items() if key[0] in desk.extractors and known.get(key) != seed.positive]
-    return len(fresh) + len(learned.keys() - answered.keys())
+    known = {(seed.relation, seed.instance.key): seed.positive for s in extractors for seed in (*s.seeds, *s.answers)}
+    fresh = [seed for key, seed in answered.items() if key[0] in desk.extractors and known.get(key) != seed.positive]
+    undone = [
+        seed for saved in extractors for seed in saved.answers if (seed.relation, seed.instance.key) not in answered
+    ]
+    # A swap is one answer, though it speaks of the pair both ways.
+    return len({(seed.relation, min(seed.instance.key, seed.instance.reversed().key)) for seed in fresh + undone})
 
 
 def _audit_record(relation: str | None, audit: Audit) -> Record:
