@@ -99,9 +99,10 @@ def _merge(earlier: list[Mention], later: list[Mention], length: int) -> list[Me
 
 
 def _most_alike(mention: Mention, others: Sequence[Mention]) -> Mention | None:
-    """The one that it overlaps most, if any."""
+    """The one that covers most of it, if that is half or more: "England" says nothing of "Bank of England"."""
 
     def overlap(other: Mention) -> int:
         return -gap((mention.start, mention.end), (other.start, other.end))
 
-    return max((other for other in others if overlap(other) > 0), key=overlap, default=None)
+    covering = (other for other in others if 2 * overlap(other) >= mention.end - mention.start)
+    return max(covering, key=overlap, default=None)

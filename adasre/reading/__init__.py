@@ -5,7 +5,8 @@ from adasre.reading.files import list_files
 from adasre.reading.items import BarePair, Document
 from adasre.reading.labelled import read_labelled
 from adasre.reading.options import INPUT_FORMATS, ReadOptions
-from adasre.reading.seeds import SeedSet, read_seeds, row_label, row_seed, seed_rows
+from adasre.reading.seeds import SeedSet, read_seeds
+from adasre.reading.sheet import row_label, row_seed, seed_rows
 
 __all__ = [
     "INPUT_FORMATS",

@@ -13,6 +13,7 @@ from adasre.reading.faults import quoted
 from adasre.reading.items import Annotated, Document, Example
 from adasre.reading.options import DEFAULTS, ReadOptions
 from adasre.reading.pairing import annotated_pairs
+from adasre.reading.row import Context
 from adasre.reading.sentences import sentence_spans
 from adasre.reading.walk import Walk, describe
 
@@ -34,8 +35,8 @@ def read_corpus(
     `notes` counts what was left out or repaired (see `sentences_of`), and `formats` the files of each format.
     After a fault nothing more is yielded: the rest is only checked, and then all faults are raised together.
     """
-    walk = Walk(options, labels=False, notes=notes, formats=formats)
-    notes, anything = walk.context.notes, False
+    notes = Counter() if notes is None else notes
+    walk, anything = Walk(Context(options, labels=False, notes=notes), formats), False
     for item in walk.items(source):
         if isinstance(item, Example):
             found: Iterable[Instance | Document] = (item.instance,)
@@ -79,7 +80,7 @@ def _pieces(document: Document, notes: Counter[str]) -> Iterator[Document]:
         notes["empty documents"] += 1
         return
     if len(text) > PIECE:
-        for first, _ in sentence_spans(text, notes):
+        for first, _ in sentence_spans(text, Counter()):
             if first - start >= PIECE:
                 yield replace(document, text=text[start:first], offset=start)
                 start = first

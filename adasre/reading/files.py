@@ -12,7 +12,7 @@ from pathlib import PurePath
 
 from adasre import storage
 from adasre.errors import AdasreError
-from adasre.reading.faults import FileFault
+from adasre.reading.faults import FileFault, quoted
 from adasre.reading.limits import MAX_CHARACTERS
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -20,8 +20,11 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, *MARKDOWN_SUFFIXES, ".parquet", ".txt", ".ann")
 
-NOT_UTF8 = 'it is not UTF-8 text. Save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx).'
+_HAS_NUL = "it holds a NUL character, as UTF-16 and binary files do. Save it as UTF-8 text without one."
+_NOT_UTF8 = 'it is not UTF-8 text. Save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx).'
 _UNDECODED = re.compile("[\0\udc80-\udcff]")  # bytes that are not UTF-8, and the zeros of UTF-16
+_ABOUT_THE_DATA = re.compile(r"(^|/)(readme|licen[cs]e)\.(md|txt)$", re.IGNORECASE)
+_TEXT_ITSELF = 'To pass text itself from Python, write [{"text": "…"}].'
 _PACKED = (".gz", ".bz2", ".zst", ".lz4")
 _HEAD = 65_536
 
@@ -41,6 +44,10 @@ class File:
         """The start of the text, from which its format is told."""
         with self.open() as stream:
             return checked(stream.read(_HEAD))
+
+    @cached_property
+    def first_lines(self) -> list[str]:
+        return [line for line in self.head.splitlines() if line.strip()][:20]
 
     def open(self) -> io.TextIOWrapper:
         """Line ends stay as they are, so offsets count the user's own characters. Pass what is read to `checked`."""
@@ -70,11 +77,11 @@ class File:
         return File(*(os.path.splitext(path)[0] + suffix for path in (self.location, self.name)))
 
 
-def checked(text: str, first_line: int | None = 1) -> str:
+def checked(text: str, first_line: int = 1) -> str:
     if (text.isascii() and "\0" not in text) or not (undecoded := _UNDECODED.search(text)):
         return text
-    line = first_line and first_line + text.count("\n", 0, undecoded.start())
-    raise FileFault(NOT_UTF8, f"line {line}" if line else "")
+    line = first_line + text.count("\n", 0, undecoded.start())
+    raise FileFault(_HAS_NUL if undecoded[0] == "\0" else _NOT_UTF8, f"line {line}")
 
 
 def too_long(what: str) -> str:
@@ -91,6 +98,8 @@ def list_files(source: storage.Location) -> list[str]:
 def find_files(source: storage.Location, notes: Counter[str]) -> list[File]:
     """A brat document is listed once, as its .ann file."""
     source = os.path.expanduser(source)
+    if "\n" in source or any(len(part.encode(errors="replace")) > 255 for part in re.split(r"[/\\]", source)):
+        raise AdasreError(f"{quoted(source)} is not a path. {_TEXT_ITSELF}")
     if storage.is_folder(source):
         root, found = source, _readable_files(source, notes)
     elif storage.exists(source):
@@ -100,7 +109,8 @@ def find_files(source: storage.Location, notes: Counter[str]) -> list[File]:
         if not found:
             raise AdasreError(f"No file matches {source}. Check the pattern; ** stands for any number of folders.")
     else:
-        raise AdasreError(f"{source} does not exist. Check the path.")
+        hint = f" {_TEXT_ITSELF}" if source.endswith(".") else ""
+        raise AdasreError(f"{source} does not exist. Check the path.{hint}")
     files = [File(location, _relative(location, root)) for location in found]
     brat_texts = {file.sibling(".txt").location for file in files if file.suffix == ".ann"}
     return [file for file in files if file.location not in brat_texts]
@@ -115,10 +125,14 @@ def _readable_files(folder: str, notes: Counter[str]) -> list[str]:
     notes.update(
         f"files left out for their ending ({file.suffix or 'none'})" for file in visible if file.suffix not in SUFFIXES
     )
-    readable = [file.location for file in visible if file.suffix in SUFFIXES]
+    readable = [file for file in visible if file.suffix in SUFFIXES]
+    if any(file.suffix not in (".txt", *MARKDOWN_SUFFIXES) for file in readable):
+        data = [file for file in readable if not _ABOUT_THE_DATA.search(file.name)]
+        notes.update(["README and licence files left out beside the data"] * (len(readable) - len(data)))
+        readable = data
     if not readable:
         raise AdasreError(f"{folder} has no file to read. Its files must end in one of {', '.join(SUFFIXES)}.")
-    return readable
+    return [file.location for file in readable]
 
 
 def _relative(location: str, root: str) -> str:

@@ -82,7 +82,7 @@ class _Stream:
 
     def __init__(self, text: TextIO) -> None:
         self._text, self._buffer, self._at, self._line = text, "", 0, 1
-        self._decoder = json.JSONDecoder()
+        self._decoder = json.JSONDecoder(parse_int=str)  # only finds where a value ends
 
     def next_mark(self) -> str:
         """The next character that isn't white space, or "" at the end."""

@@ -9,6 +9,7 @@ from adasre.instances import Instance, Labelled
 from adasre.reading.items import Annotated, Example
 from adasre.reading.options import DEFAULTS, ReadOptions
 from adasre.reading.pairing import annotated_pairs, linked_pairs
+from adasre.reading.row import Context
 from adasre.reading.walk import Walk, describe
 
 
@@ -16,7 +17,7 @@ def read_labelled(
     source: Any, options: ReadOptions = DEFAULTS, notes: Counter[str] | None = None
 ) -> Iterator[Labelled]:
     """In the file's order. An annotated text gives every ordered pair of each sentence, most with no relation."""
-    walk = Walk(options, labels=True, notes=notes)
+    walk = Walk(Context(options, labels=True, notes=Counter() if notes is None else notes))
     anything = False
     for item in walk.items(source):
         if isinstance(item, Example):

@@ -102,7 +102,7 @@ def _date_spellings(cell: str) -> Iterator[str]:
     for layout in ("%Y-%m-%d", "%d-%b-%y", "%d-%b-%Y", "%b-%y") if cell.strip()[-1:].isdigit() else ():
         with suppress(ValueError):
             date = datetime.datetime.strptime(cell.strip(), layout)
-            years = [date.year] if "%Y" in layout else [century + date.year % 100 for century in (1900, 2000)]
+            years = [date.year] if "%Y" in layout else [century + date.year % 100 for century in range(1500, 2100, 100)]
             for year, month in product(years, (f"{date:%B}", f"{date:%b}")):
                 yield from (f"{date.day} {month} {year}", f"{month} {date.day}, {year}")
                 if date.day == 1:

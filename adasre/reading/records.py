@@ -49,12 +49,12 @@ def memory_records(source: Any) -> Records:
         raise AdasreError(
             f"A {type(source).__name__} can't be read. Give a path, a list of dicts, or an Arrow or pandas table."
         )
-    return _numbered(source)
+    return _numbered(map(_plain, source))
 
 
 def _is_table(file: File, options: ReadOptions) -> bool:
     """Spreadsheets save tab-separated tables as .txt."""
-    top = [line for line in file.head.splitlines()[:5] if len(line) < 200]
+    top = [line for line in file.first_lines[:5] if len(line) < 200]
     return options.input_format != "text" and any(_SEEDS_HEADER.match(line) for line in top)
 
 

@@ -27,6 +27,7 @@ class Context:
 
     options: ReadOptions
     labels: bool  # a corpus's labels are not even looked at
+    seeds: bool = False  # each row must name its relation
     notes: Counter[str] = field(default_factory=Counter)  # what was left out or repaired, and how often
     columns_seen: set[str] = field(default_factory=set)  # of those that the options name
     location: str = ""

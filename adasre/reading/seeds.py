@@ -1,20 +1,19 @@
 """Seeds, from any format that holds relations."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from adasre.errors import AdasreError
 from adasre.instances import Seed
 from adasre.reading.corpus import sentences_of
-from adasre.reading.faults import SHOWN, FileFault, RowFault, quoted
-from adasre.reading.files import File
-from adasre.reading.formats import table
+from adasre.reading.faults import SHOWN, quoted
 from adasre.reading.items import UNNAMED, Annotated, BarePair, Example, Item
+from adasre.reading.names import fold
 from adasre.reading.options import DEFAULTS, ReadOptions
 from adasre.reading.pairing import linked_pairs
 from adasre.reading.row import Context
-from adasre.reading.tables import table_rows
 from adasre.reading.walk import Walk, describe, paths_of
 
 
@@ -28,8 +27,8 @@ class SeedSet:
 
 def read_seeds(sources: Any, options: ReadOptions = DEFAULTS) -> SeedSet:
     """`sources` is a file, folder or glob, a list of those, a list of dicts, or an Arrow or pandas table."""
-    walk = Walk(ReadOptions(options.input_format, options.text_column), labels=True)
-    context = walk.context
+    context = Context(ReadOptions(options.input_format, options.text_column), labels=True, seeds=True)
+    walk = Walk(context)
     seeds: dict[tuple[str, int], tuple[Seed, str]] = {}
     pairs, remarks = [], []
     for source in paths_of(sources) or [sources]:
@@ -59,41 +58,26 @@ def read_seeds(sources: Any, options: ReadOptions = DEFAULTS) -> SeedSet:
         raise AdasreError(f"{describe(sources)} has no seeds.{why} Add about five for each relation.")
     if len(remarks) > SHOWN:
         remarks[SHOWN:] = [f"The closest pair was taken in {len(remarks) - SHOWN:,} more seeds."]
+    names = _meant_names([*(seed.relation for seed, _ in kept), *(pair.relation for pair in pairs)], notes)
     return SeedSet(
-        tuple(seed for seed, _ in kept), tuple(origin for _, origin in kept), tuple(pairs), (*remarks, *notes)
+        tuple(replace(seed, relation=names[seed.relation]) for seed, _ in kept),
+        tuple(origin for _, origin in kept),
+        tuple(replace(pair, relation=names[pair.relation]) for pair in pairs),
+        (*remarks, *notes),
     )
 
 
-def seed_rows(location: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """The origin and the cells of each row of a seeds table, of which there may be none."""
-    try:
-        for place, row in table_rows(File(location, location), table.COLUMNS):
-            if isinstance(row, RowFault):
-                raise FileFault(str(row), place)
-            if not table.recognises(row):
-                raise FileFault("the header with relation, sentence, head, tail and label is missing. Put it back.")
-            yield f"{location}, {place}", table.cells_of(row)
-    except FileFault as fault:
-        raise AdasreError(f"{fault.origin(location)}: {fault}") from None
-
-
-def row_label(origin: str, cells: Mapping[str, str]) -> bool | None:
-    """Whether one of `seed_rows` says yes or no, or None if it is to be skipped."""
-    try:
-        return table.label_of(cells)
-    except RowFault as fault:
-        raise AdasreError(f"{origin}: {fault}") from None
-
-
-def row_seed(origin: str, cells: Mapping[str, str]) -> Seed | None:
-    """The seed in one of `seed_rows`, or None if it is to be skipped."""
-    try:
-        item = table.parse_cells(dict(cells), cells, Context(DEFAULTS, labels=True))
-        if isinstance(item, BarePair):
-            raise RowFault("the sentence is empty. Fill it in, or remove the row.")
-    except RowFault as fault:
-        raise AdasreError(f"{origin}: {fault}") from None
-    return item and Seed(item.relations[0], item.instance, item.positive)
+def _meant_names(relations: list[str], notes: list[str]) -> dict[str, str]:
+    """A relation typed just once in another letter case or spacing is a slip, as one seed can't make a relation."""
+    commonest: dict[str, str] = {}
+    names = {}
+    for name, count in Counter(relations).most_common():
+        usual = commonest.setdefault(fold(name), name)
+        names[name] = usual if count == 1 else name
+        if usual != name:
+            outcome = "was read as" if count == 1 else "is kept apart from"
+            notes.append(f"The relation {quoted(name)} {outcome} {quoted(usual)}.")
+    return names
 
 
 def _seeds_of(item: Item, context: Context) -> Iterator[Seed]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
@@ -18,26 +19,41 @@ _BLOCK_END = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_LINE = re.compile(r"\S(?:.*\S)?")
+_STOPS = tuple(".!?:\"”’')。！？」")
+_UNWRAPPED = 200  # characters; nobody wraps lines this long
+_RUNAWAY = 400  # characters; a longer sentence may be several, held together by a quote or a bracket
 _SPACES = str.maketrans("\r\n\u2028", "   ")
+_ENCLOSERS = str.maketrans(dict.fromkeys("\"'“”‘’«»()[]（）「」", " "))
 _WINDOW = 2 * MAX_SENTENCE
 
 
 def sentence_spans(text: str, notes: Counter[str]) -> Iterator[Span]:
-    start = 0
-    for end in [*(block.end() for block in _BLOCK_END.finditer(text)), len(text)]:
+    blocks = pairwise([0, *(block.end() for block in _BLOCK_END.finditer(text)), len(text)])
+    for start, end in (part for block in blocks for part in _unwrapped_lines(text, *block)):
         for first, after in _split_block(text, start, end, notes):
             words = text[first:after]
             if words.strip():
                 yield after - len(words.lstrip()), first + len(words.rstrip())
-        start = end
+
+
+def _unwrapped_lines(text: str, start: int, end: int) -> Iterator[Span]:
+    """Parts a block where its line ends can't be from wrapping: beside a very long line, or in a list of headlines."""
+    lines = list(_LINE.finditer(text, start, end))
+    runs_on = [line[0].endswith((",", "，")) or following[0][0].islower() for line, following in pairwise(lines)]
+    headlines = len(lines) > 2 and not any(runs_on) and not lines[-1][0].endswith(_STOPS)
+    for (line, following), joined in zip(pairwise(lines), runs_on, strict=True):
+        if headlines or (not joined and max(len(line[0]), len(following[0])) > _UNWRAPPED):
+            yield start, following.start()
+            start = following.start()
+    yield start, end
 
 
 def _split_block(text: str, start: int, end: int, notes: Counter[str]) -> Iterator[Span]:
     """A window at a time, so that the work stays linear however long the block is."""
     while start < end:
         origin, stop = start, min(start + _WINDOW, end)
-        found = sentencex.get_sentence_boundaries("en", text[origin:stop].translate(_SPACES))
-        for after in [*(origin + boundary["start_index"] for boundary in found[1:]), stop]:
+        for after in (origin + place for place in _sentence_ends(text[origin:stop].translate(_SPACES))):
             if after - start > MAX_SENTENCE:
                 after = _cut(text, start)
                 notes[f"cuts made in sentences of more than {MAX_SENTENCE:,} characters"] += 1
@@ -47,6 +63,20 @@ def _split_block(text: str, start: int, end: int, notes: Counter[str]) -> Iterat
             if after < stop or stop == end:  # the window's last sentence may go on beyond it
                 yield start, after
                 start = after
+
+
+def _sentence_ends(window: str) -> Iterator[int]:
+    for start, end in pairwise([0, *_later_starts(window), len(window)]):
+        if end - start > _RUNAWAY:
+            for inner in _later_starts(window[start:end].translate(_ENCLOSERS)):
+                opens = window[start + inner - 1] in "\"'“‘«([（「"
+                yield start + inner - opens
+        yield end
+
+
+def _later_starts(text: str) -> list[int]:
+    """Where each sentence but the first starts. The library's English rules know other scripts' stops too."""
+    return [boundary["start_index"] for boundary in sentencex.get_sentence_boundaries("en", text)[1:]]
 
 
 def _cut(text: str, start: int) -> int:

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import math
 import re
 import warnings
 import zipfile
@@ -120,7 +121,7 @@ def _sheet_rows(file: File, known: Collection[str]) -> Iterator[Cells]:
 
 def cell_text(value: object) -> str:
     """A typed value as text. NaN is how pandas says that there is none."""
-    if value is None or value != value:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))

@@ -27,7 +27,6 @@ from adasre.reading.formats import (
     text,
 )
 from adasre.reading.items import Item
-from adasre.reading.options import ReadOptions
 from adasre.reading.records import Records, file_records, memory_records
 from adasre.reading.row import Context, Record
 
@@ -51,10 +50,8 @@ _NOT_PLAIN_TEXT = (*JSON_SUFFIXES, *MARKDOWN_SUFFIXES, ".csv", ".xlsx", ".parque
 class Walk:
     """The caller adds its own faults with `fault`, and ends with `faults.raise_if_any()`."""
 
-    def __init__(
-        self, options: ReadOptions, labels: bool, notes: Counter[str] | None = None, formats: Counter[str] | None = None
-    ) -> None:
-        self.context = Context(options, labels, Counter() if notes is None else notes)
+    def __init__(self, context: Context, formats: Counter[str] | None = None) -> None:
+        self.context = context
         self.faults = Faults()
         self.rows = 0
         self._formats = Counter() if formats is None else formats

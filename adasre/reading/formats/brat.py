@@ -28,7 +28,7 @@ def recognises(file: File) -> bool:
 
 
 def records(file: File) -> Iterator[tuple[str, tuple[File, Lines] | RowFault]]:
-    annotations, text = file.sibling(".ann"), file.sibling(".txt")
+    annotations, text = file if recognises(file) else file.sibling(".ann"), file.sibling(".txt")
     for needed in (annotations, text):
         if not storage.exists(needed.location):
             raise FileFault(f"{needed.location} is missing. brat needs each .ann file beside its .txt file.")

@@ -13,7 +13,7 @@ _TAGGED = re.compile(r"<(?!HTML|TITLE|SCRIPT|STYLE|EM>|STRONG|CODE|H\d)([A-Z][A-
 
 
 def recognises(file: File) -> bool:
-    lines = [line for line in file.head.splitlines() if line.strip()][:20]
+    lines = file.first_lines
     return 2 * sum(bool(_TAGGED.search(line)) for line in lines) >= len(lines) > 0
 
 

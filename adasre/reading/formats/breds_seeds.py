@@ -13,7 +13,7 @@ _TYPE = re.compile(r"\s*(e[12])\s*:\s*(\S+)\s*", re.IGNORECASE)
 
 
 def recognises(file: File) -> bool:
-    lines = (line for line in file.head.splitlines() if line.strip() and not line.startswith("#"))
+    lines = (line for line in file.first_lines if not line.startswith("#"))
     return bool(_TYPE.fullmatch(next(lines, "")))
 
 

@@ -17,7 +17,7 @@ def parse(record: Record, context: Context) -> Example | BarePair | None:
     cells = table.cells_of(record)
     for role in ("head", "tail"):
         # DeepKE goes by the names, and its own data has offsets that miss them.
-        starts = [start for start, _ in occurrences(cells["sentence"], cells[role], inside_words=True)]
+        starts = [start for start, _ in occurrences(cells.get("sentence", ""), cells[role], inside_words=True)]
         if starts and (given := cells.get(f"{role}_offset", "").strip()):
             offset = whole_number(given, f"{role}_offset")
             cells[f"{role}_start"] = str(min(starts, key=lambda start: abs(start - offset)))

@@ -14,8 +14,9 @@ _NO_RELATION = ("unknown", "NA", "")
 
 
 def recognises(file: File) -> bool:
-    cells = file.head.lstrip().partition("\n")[0].split("\t")
-    return len(cells) == 4 and all(len(name) > 1 and name in cells[3] for name in cells[:2])
+    rows = [line.strip().split("\t") for line in file.first_lines]
+    fitting = sum(len(cells) == 4 and all(name.strip() in cells[3] for name in cells[:2]) for cells in rows)
+    return 2 * fitting > len(rows)
 
 
 def records(file: File) -> Iterator[tuple[str, str]]:

@@ -22,6 +22,8 @@ def parse(record: Record, context: Context) -> Example | None:
     if positive is None:
         context.notes[SKIPPED] += 1
         return None
+    if context.seeds and record.get("relation") in (None, "") and record.get("relations") is None:
+        raise RowFault('it names no relation. Add "relation": "…".')
     text, starts = _text(record, context)
     head, tail = record.get("h"), record.get("t")
     if not isinstance(head, dict) or not isinstance(tail, dict):

@@ -16,7 +16,7 @@ _RELATION = re.compile(r"(.+?)\s*(?:\((e1,\s*e2|e2,\s*e1)\))?")
 
 
 def recognises(file: File) -> bool:
-    return any("<e1>" in line and "<e2>" in line for line in file.head.lstrip().splitlines()[:3])
+    return any("<e1>" in line and "<e2>" in line for line in file.first_lines[:4])
 
 
 def records(file: File) -> Iterator[tuple[str, list[str] | RowFault]]:

@@ -23,7 +23,7 @@ _key = lru_cache(maxsize=256)(column_key)
 
 
 def recognises(record: Record) -> bool:
-    return {"head", "tail"} <= cells_of(record).keys()
+    return {"head", "tail"} <= {_OTHER_NAMES.get(key, key) for key in map(_key, record)}
 
 
 def cells_of(record: Record) -> dict[str, str]:
@@ -43,7 +43,7 @@ def parse_cells(cells: dict[str, str], record: Record, context: Context) -> Exam
         if label is None:
             context.notes[SKIPPED] += 1
             return None
-        if not relation:
+        if not relation and (context.seeds or "relation" not in cells):
             raise RowFault('it names no relation. Fill in the column "relation" on every row.')
         positive = label
     for role in ("head", "tail"):
@@ -54,7 +54,8 @@ def parse_cells(cells: dict[str, str], record: Record, context: Context) -> Exam
     if context.labels and not text.strip():
         names = cells["head"].strip(), cells["tail"].strip()
         return BarePair(relation, *names, positive, types[0], types[1], context.origin)
-    text = sentence(text)
+    has_offsets = cells.get("head_start") or cells.get("tail_start")
+    text = sentence(text.strip() if context.seeds and not has_offsets else text)
     spans = choose_occurrences(
         text, _spans(text, cells, "head"), _spans(text, cells, "tail"), context, "head_start and tail_start"
     )
@@ -62,7 +63,7 @@ def parse_cells(cells: dict[str, str], record: Record, context: Context) -> Exam
         Mention(*span, cells.get(f"{role}_id", "").strip() or None, entity_type)
         for span, role, entity_type in zip(spans, ("head", "tail"), types, strict=True)
     )
-    return Example(context.instance(record, text, head, tail), (relation,), positive)
+    return Example(context.instance(record, text, head, tail), (relation,) if relation else (), positive)
 
 
 def label_of(cells: Record) -> bool | None:
