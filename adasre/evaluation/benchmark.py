@@ -1,7 +1,7 @@
 """A benchmark as text: a corpus, queries, and the seeds of each episode."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -30,12 +30,20 @@ class Benchmark:
     corpus: Sequence[Labelled]
     queries: Mapping[str, Sequence[Labelled]]  # by kind: closed, open or corpus
     episodes: Sequence[Episode]
+    old_episodes: Sequence[Episode] = ()  # of training relations, for the paper's Table 3
+    training_sets: Mapping[str, Sequence[Labelled]] = field(default_factory=dict)  # by file name, if not public
 
     def instances(self) -> list[Instance]:
-        """All that needs a vector, each once. A seed is followed by its reverse, so that they share a pass."""
+        """All that needs a vector, each once, with the seeds both ways round."""
         rows = [row.instance for part in (self.corpus, *self.queries.values()) for row in part]
-        seeds = [seed for episode in self.episodes for seed in episode.seeds]
-        return list(dict.fromkeys([*rows, *(pair for seed in seeds for pair in (seed, seed.reversed()))]))
+        return list(dict.fromkeys([*rows, *self.seeds()]))
+
+    def seeds(self) -> list[Instance]:
+        seeds = (seed for episode in (*self.episodes, *self.old_episodes) for seed in episode.seeds)
+        return list(dict.fromkeys(pair for seed in seeds for pair in (seed, seed.reversed())))
+
+    def first_draws(self, draws: int) -> "Benchmark":
+        return replace(self, episodes=[episode for episode in self.episodes if episode.draw < draws])
 
     def without_types(self) -> "Benchmark":
         def strip(rows: Sequence[Labelled]) -> list[Labelled]:

@@ -5,7 +5,7 @@ from itertools import chain
 
 from adasre import storage
 from adasre.errors import AdasreError
-from adasre.evaluation.benchmark import SEED_COUNTS, Benchmark, by_relation, draw_episodes, each, shuffled
+from adasre.evaluation.benchmark import Benchmark, by_relation, draw_episodes, each, shuffled
 from adasre.instances import Instance, Labelled, entity_key
 from adasre.reading import read_labelled
 
@@ -37,6 +37,7 @@ def fewrel(data: str) -> Benchmark:
         shuffled(each(new, 200, 700) + each(old, 0, 100), "corpus"),  # a row's place must not tell its label
         {"closed": closed, "open": closed + each(old, -50, None)},
         draw_episodes({relation: rows[:100] for relation, rows in new.items()}),
+        draw_episodes({relation: rows[:100] for relation, rows in old.items()}, seed_counts=[5], draws=1),
     )
 
 
@@ -78,23 +79,26 @@ def semeval(data: str) -> Benchmark:
 
 
 def retacred(data: str) -> Benchmark:
+    """The paper does not name its relations, so five new ones and five to tune on are drawn from the commoner."""
     train, test = _read(data, "train.json"), _read(data, "test.json")
-    new, pools = retacred_new_relations(train), by_relation(train)
-    closed = [row for row in test if set(row.relations) & set(new)]
-    episodes = draw_episodes({relation: pools[relation] for relation in new})
-    return Benchmark("retacred", shuffled(train, "corpus"), {"closed": closed, "open": test}, episodes)
-
-
-def retacred_new_relations(train: Sequence[Labelled]) -> list[str]:
-    """The paper does not name its five, so they are a seeded draw from the relations that are not rare."""
-    groups = by_relation(train)
-    common = sorted(relation for relation, rows in groups.items() if len(rows) >= RETACRED_LEAST_ROWS)
-    if len(common) < 5:
+    pools = by_relation(train)
+    common = shuffled(sorted(name for name, rows in pools.items() if len(rows) >= RETACRED_LEAST_ROWS), "retacred")
+    if len(common) < 10:
         raise AdasreError(
-            f"Too few relations to form episodes: train.json has {len(common)} with {RETACRED_LEAST_ROWS} rows or "
-            f"more, and needs 5 to draw up to {max(SEED_COUNTS)} seeds from. Give Re-TACRED's whole files."
+            f"{storage.join(data, 'train.json')}: too few relations to form episodes: {len(common)} have "
+            f"{RETACRED_LEAST_ROWS} rows or more, and 10 are needed. Give Re-TACRED's whole files."
         )
-    return sorted(shuffled(common, "retacred")[:5])
+    new, tuning = set(common[:5]), set(common[5:10])
+    queries = {
+        "closed": [row for row in test if new.intersection(row.relations)],
+        "open": [row for row in test if tuning.isdisjoint(row.relations)],
+    }
+    training_sets = {
+        "training.jsonl": [row for row in train if (new | tuning).isdisjoint(row.relations)],
+        "tuning.jsonl": [row for row in train if tuning.intersection(row.relations)],
+    }
+    episodes = draw_episodes({relation: pools[relation] for relation in sorted(new)})
+    return Benchmark("retacred", shuffled(train, "corpus"), queries, episodes, training_sets=training_sets)
 
 
 PROTOCOLS: dict[str, Callable[[str], Benchmark]] = {

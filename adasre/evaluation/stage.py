@@ -23,6 +23,7 @@ class Stage:
     queries: Mapping[str, Pairs]
     truth: Mapping[str, Mapping[str, Array]]  # by kind of query, or "corpus", then by relation; never in a task
     episodes: Sequence[Episode]
+    old_episodes: Sequence[Episode]
     seeds: Pairs
     seed_rows: Mapping[Instance, int]
 
@@ -36,15 +37,15 @@ class Stage:
 
         parts = {"corpus": benchmark.corpus, **benchmark.queries}
         pairs = {kind: pairs_of(row.instance for row in rows) for kind, rows in parts.items()}
-        relations = {episode.relation for episode in benchmark.episodes}
-        given = [seed for episode in benchmark.episodes for seed in episode.seeds]
-        seeds = list(dict.fromkeys([*given, *(seed.reversed() for seed in given)]))
+        relations = {episode.relation for episode in (*benchmark.episodes, *benchmark.old_episodes)}
+        seeds = benchmark.seeds()
         return cls(
             prior,
             pairs["corpus"],
             {kind: pairs[kind] for kind in benchmark.queries},
             {kind: _truth(rows, relations) for kind, rows in parts.items()},
             benchmark.episodes,
+            benchmark.old_episodes,
             pairs_of(seeds),
             {seed: row for row, seed in enumerate(seeds)},
         )

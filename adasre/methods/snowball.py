@@ -1,6 +1,6 @@
 """The one snowball loop. Neural Snowball, Ada-SRE and the ablations differ only in the parts they give it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -10,7 +10,7 @@ from adasre.methods.classifier import logit
 from adasre.methods.corpus import selectable, sharing_a_pair
 from adasre.methods.feedback import EqualWeights, Feedback, Weighting
 from adasre.methods.fitting import ClassifierMethod, Learner
-from adasre.methods.interface import Learned, Selected, Step, Task
+from adasre.methods.interface import Extractor, Learned, Selected, Step, Task
 from adasre.methods.settings import Count, Positive, Rate, Share, Size
 from adasre.methods.similarity import rank, similarity_of
 from adasre.methods.thresholds import FixedThreshold, Split, ThresholdPolicy
@@ -51,13 +51,19 @@ class Snowball(ClassifierMethod):
         return EqualWeights()
 
     def learn(self, task: Task) -> Learned:
+        *_, growth = self.grow(task)
+        return Learned(growth.extractor(), growth.trace)
+
+    def grow(self, task: Task) -> Iterator["Growth"]:
+        """Yields the growing state before the first round, and after each round that added something."""
         growth = Growth(self, task)
+        yield growth
         for number in range(1, self.rounds + 1):
             same_pair = growth.select(number, 1, growth.same_pair_candidates(), self.phase1_count)
             classified = growth.select(number, 2, growth.confident_candidates(), self.phase2_count)
             if not (same_pair or classified):
                 break
-        return Learned(growth.learner.extractor(growth.classifier), growth.trace)
+            yield growth
 
 
 class Growth:
@@ -77,6 +83,9 @@ class Growth:
         positives, negatives = self.learner.seeds[self.feedback_seeds], self.learner.feedback_negatives
         self.feedback = Feedback.of(positives, negatives, method.feedback_odds, method.trial_rate)
         self._refit()
+
+    def extractor(self) -> Extractor:
+        return self.learner.extractor(self.classifier)
 
     def same_pair_candidates(self) -> Array:
         return np.flatnonzero(self.same_pair & self.selectable)

@@ -11,7 +11,7 @@ from adasre.methods.classifier import Base
 from adasre.methods.feedback import Feedback, Trial
 from adasre.methods.fitting import FEEDBACK_NEGATIVES, fit
 from adasre.methods.interface import Prior
-from adasre.methods.similarity import stored_similarity
+from adasre.methods.similarity import Similarity, stored_similarity
 from adasre.methods.snowball import USUAL_THRESHOLD
 from adasre.methods.thresholds import SoftThreshold
 from adasre.pairs import Array, Pairs
@@ -39,9 +39,9 @@ class MetaEpisode:
 
 def learn_threshold(prior: Prior, pairs: Pairs, relations: Array, random_seed: int = 0) -> dict[str, Array]:
     """Arrays to add to `prior`, which holds the heads. `relations` numbers the relation of each of the `pairs`."""
-    learned = {}
+    learned, base, similarity = {}, Base.stored(prior), stored_similarity(prior)
     for method in (SoftAdaSRE(), HardAdaSRE()):
-        episodes = draw_episodes(method, prior, pairs, relations, random_seed)
+        episodes = draw_episodes(method, base, similarity, pairs, relations, random_seed)
         learned[f"threshold.{method.name}"] = meta_learn(method, episodes)
     learned["siamese.cut"] = best_cut(episodes)
     return {name: np.array([value], np.float32) for name, value in learned.items()}
@@ -70,7 +70,7 @@ def best_cut(episodes: Sequence[MetaEpisode]) -> float:
 
 
 def draw_episodes(
-    method: AdaSRE, prior: Prior, pairs: Pairs, relations: Array, random_seed: int = 0
+    method: AdaSRE, base: Base, similarity: Similarity, pairs: Pairs, relations: Array, random_seed: int = 0
 ) -> list[MetaEpisode]:
     numbers, counts = np.unique(relations, return_counts=True)
     usable = numbers[counts >= LEAST_ROWS]
@@ -81,17 +81,19 @@ def draw_episodes(
         )
     random = np.random.default_rng(random_seed)
     return [
-        _episode(method, prior, pairs, relations == relation, random)
+        _episode(method, base, similarity, pairs, relations == relation, random)
         for relation in np.resize(random.permutation(usable), EPISODES)
     ]
 
 
-def _episode(method: AdaSRE, prior: Prior, pairs: Pairs, is_own: Array, random: np.random.Generator) -> MetaEpisode:
+def _episode(
+    method: AdaSRE, base: Base, similarity: Similarity, pairs: Pairs, is_own: Array, random: np.random.Generator
+) -> MetaEpisode:
     def thirds(rows: Array, *most: int) -> list[Array]:
         ends = np.cumsum(np.minimum(most, len(rows) // 3))
         return np.split(pairs.vectors.take(random.choice(rows, ends[-1], replace=False)), ends[:-1])
 
-    base, targets = Base.stored(prior), round(UNLABELLED_ROWS * TARGET_SHARE)
+    targets = round(UNLABELLED_ROWS * TARGET_SHARE)
     seeds, queries, hidden = thirds(np.flatnonzero(is_own), SEEDS, QUERIES, targets)
     negatives, other_queries, others = thirds(
         np.flatnonzero(~is_own), UNLABELLED_ROWS, FEEDBACK_NEGATIVES, UNLABELLED_ROWS - targets
@@ -101,6 +103,6 @@ def _episode(method: AdaSRE, prior: Prior, pairs: Pairs, is_own: Array, random: 
         fit(method, base.start, base.inputs(seeds), np.ones(len(seeds)), [base.inputs(negatives)], random),
         Feedback.of(base.inputs(queries), base.inputs(other_queries), method.feedback_odds, method.trial_rate),
         base.inputs(unlabelled),
-        stored_similarity(prior).between(unlabelled, seeds).mean(axis=1),
+        similarity.between(unlabelled, seeds).mean(axis=1),
         np.arange(len(unlabelled)) < len(hidden),
     )

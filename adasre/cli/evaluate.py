@@ -1,0 +1,47 @@
+"""`adasre evaluate`."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def evaluate(
+    name: Annotated[str, Argument(metavar="BENCHMARK", help="fewrel, docred, trex, semeval or retacred.")],
+    out: Annotated[str, Option(metavar="DIR", help="The folder for results.json and the tables.")],
+    data: Annotated[
+        str | None, Option(metavar="DIR", help="The set's folder. FewRel is downloaded without it.")
+    ] = None,
+    method: Annotated[list[str] | None, Option(metavar="NAME", help="May be repeated. Default: all.")] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="base, fast, a Hugging Face name or a folder.")] = None,
+    preset: Annotated[str | None, Option(metavar="NAME", help="tuned, or paper for the paper's values.")] = None,
+    config: Annotated[str | None, Option(metavar="FILE", help="Evaluate its method, such as a best.yaml's.")] = None,
+    paper: Annotated[bool, Option("--paper", help="Also write the paper's tables and figures.")] = False,
+    no_types: Annotated[bool, Option("--no-types", help="Strip the entity types.")] = False,
+    draws: Annotated[int, Option(min=1, max=5, help="Episodes for each relation and seed count.")] = 5,
+    cache: Annotated[str | None, Option(metavar="DIR", help="Where vectors are stored.")] = None,
+    device: Annotated[str | None, Option(metavar="NAME", help="For encoding: auto, cpu, cuda or mps.")] = None,
+    precision: Annotated[str | None, Option(metavar="NAME", help="auto, fp32, bf16, fp16 or int8.")] = None,
+    ray: Annotated[bool, Option("--ray", help="Spread the episodes over a Ray cluster's CPUs.")] = False,
+) -> None:
+    """Measure the methods on a public benchmark."""
+    from adasre import storage
+    from adasre.config import load_settings
+    from adasre.evaluation import evaluate as evaluation
+    from adasre.pipeline.progress import TerminalReporter
+    from adasre.pipeline.runner import InProcess, Runner
+
+    flags = {"out": out, "model": model, "preset": preset, "cache": cache, "device": device, "precision": precision}
+    settings, reporter = load_settings(flags, config), TerminalReporter()
+    methods = evaluation.chosen_methods(method or ([settings.method] if config else []), settings)
+    request = evaluation.Request(name, data and storage.absolute(data), methods, not no_types, draws, paper)
+    with ExitStack() as stack:
+        runner: Runner = InProcess()
+        if ray:
+            from adasre.distributed.runner import ray_runner
+
+            runner = stack.enter_context(ray_runner("cpu", [settings.out], reporter))
+        tables = evaluation.evaluate(request, settings, runner, reporter)
+    for table in tables:
+        print(table.markdown())
+    print(f"Results: {storage.join(out, 'results.json')}" + (f" and {storage.join(out, 'paper.md')}" if paper else ""))

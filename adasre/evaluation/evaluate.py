@@ -1,0 +1,123 @@
+"""`adasre evaluate`: reads a benchmark, encodes it through the cache, plays its episodes and writes the results."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from adasre import storage
+from adasre.cache import code_version, content_name
+from adasre.config import Settings
+from adasre.encoding.model import Model, load_model
+from adasre.errors import AdasreError
+from adasre.evaluation import paper
+from adasre.evaluation.benchmark import DRAWS, Benchmark
+from adasre.evaluation.download import fewrel_folder
+from adasre.evaluation.metrics import summarise
+from adasre.evaluation.playing import Evaluation
+from adasre.evaluation.protocols import PROTOCOLS
+from adasre.evaluation.stage import Stage
+from adasre.evaluation.tables import Table, results_table
+from adasre.instances import Instance, Labelled, Mention
+from adasre.methods.interface import Method
+from adasre.methods.registry import METHODS, configure
+from adasre.pipeline.progress import Reporter
+from adasre.pipeline.runner import Hardware, Runner
+from adasre.pipeline.vectors import encoded
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    data: str | None
+    methods: Mapping[str, Method]  # by label
+    types: bool = True
+    draws: int = DRAWS
+    paper: bool = False
+
+    def __post_init__(self) -> None:
+        if self.name not in PROTOCOLS:
+            raise AdasreError(f'There is no benchmark "{self.name}". Choose from: {", ".join(PROTOCOLS)}.')
+        if self.data is None and self.name != "fewrel":
+            raise AdasreError(f"Only FewRel is downloaded. Pass the folder of {self.name}'s files as --data.")
+        if self.paper:
+            paper.check_possible(self.name)
+
+
+def chosen_methods(names: Sequence[str], settings: Settings) -> dict[str, Method]:
+    """No names means all. The method that `settings` names gets their `method_settings`."""
+    return {
+        name: configure(name, settings.method_settings if name == settings.method else {}, settings.preset)
+        for name in names or METHODS
+    }
+
+
+def evaluate(request: Request, settings: Settings, runner: Runner, reporter: Reporter) -> list[Table]:
+    """Of the `settings`, the model, the cache, the device, the precision and the output folder count."""
+    model = load_model(settings.model)
+    benchmark = PROTOCOLS[request.name](request.data or fewrel_folder(settings.cache)).first_draws(request.draws)
+    for name, rows in benchmark.training_sets.items():
+        storage.write_bytes(storage.join(settings.out, name), "".join(map(_native_line, rows)).encode())
+    if not request.types:
+        benchmark = benchmark.without_types()
+
+    folder = storage.join(settings.out, "episodes")
+    identity = identify(benchmark, model, settings)
+    # Written now, so that a folder that can't be written is found before the long work.
+    storage.write_bytes(storage.join(folder, "README.txt"), b"Each file has one method's outcome of every episode.\n")
+    stage = staged(benchmark, model, settings, list(request.methods.values()), reporter)
+    evaluation = Evaluation(stage, runner, reporter, folder, identity)
+    results = summarise(evaluation.outcomes(request.methods))
+    tables = [results_table(benchmark.name, results, kind) for kind in benchmark.queries]
+    files = {
+        "results.json": json.dumps(list(map(asdict, results)), indent=1).encode(),
+        "results.md": "\n".join(table.markdown() for table in tables).encode(),
+    }
+    if request.paper:
+        files |= paper.files(request.name, evaluation, [method.name for method in request.methods.values()])
+    for name, content in files.items():
+        storage.write_bytes(storage.join(settings.out, name), content)
+    return tables
+
+
+def staged(
+    benchmark: Benchmark, model: Model, settings: Settings, methods: Sequence[Method], reporter: Reporter
+) -> Stage:
+    model.check_readable(row.instance.text for row in benchmark.corpus)
+    encode = partial(
+        encoded,
+        model=model,
+        cache=settings.cache,
+        device=settings.device,
+        precision=settings.precision,
+        words=any(method.needs_words for method in methods),
+        reporter=reporter,
+    )
+    return Stage.of(benchmark, encode, model.prior)
+
+
+def identify(benchmark: Benchmark, model: Model, settings: Settings) -> dict[str, object]:
+    """All that decides an outcome, but for the method's settings."""
+
+    def described(instance: Instance) -> object:
+        return instance.key, instance.head.id, instance.head.type, instance.tail.id, instance.tail.type
+
+    parts = (benchmark.corpus, *benchmark.queries.values())
+    rows = [[(described(row.instance), row.relations) for row in part] for part in parts]
+    episodes = [(one.relation, one.draw, list(map(described, one.seeds))) for one in benchmark.episodes]
+    precision = Hardware.here(settings.device, settings.precision).precision
+    return {
+        "benchmark": benchmark.name,
+        "data": content_name(json.dumps([rows, episodes]).encode()),
+        "model": f"{model.fingerprint}-{precision}-{model.prior_fingerprint}",
+        "code": code_version("methods", "encoding/words", "evaluation/stage"),
+    }
+
+
+def _native_line(row: Labelled) -> str:
+    def mention(span: Mention) -> dict[str, object]:
+        return {"name": row.instance.text[span.start : span.end], "pos": [span.start, span.end], "type": span.type}
+
+    pair = row.instance
+    record = {"text": pair.text, "h": mention(pair.head), "t": mention(pair.tail), "relations": row.relations}
+    return json.dumps(record) + "\n"

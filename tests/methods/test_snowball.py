@@ -1,0 +1,174 @@
+from dataclasses import fields
+
+import numpy as np
+import pytest
+
+from adasre.errors import AdasreError
+from adasre.methods import extraction, similarity
+from adasre.methods.corpus import sharing_a_pair
+from adasre.methods.interface import RelationRules
+from adasre.methods.registry import METHODS, configure, method_class
+from adasre.methods.snowball import Growth
+from tests.methods.world import TARGET, corpus_relations, instance, pairs_of, prior, selected_rows, task_of
+
+SNOWBALLS = ("snowball", "adasre-soft", "adasre-hard")
+ON_VECTORS = [name for name in METHODS if name != "auto" and not method_class(name).needs_words]
+
+
+def f1_on_corpus(method, task):
+    found = np.isin(np.arange(len(task.corpus)), extraction.expand(method, task).matches.rows)
+    truth = corpus_relations() == TARGET
+    return 2 * (found & truth).sum() / (found.sum() + truth.sum())
+
+
+@pytest.mark.parametrize("preset", ["tuned", "paper"])
+@pytest.mark.parametrize("name", ON_VECTORS)
+def test_a_method_finds_the_relation_with_a_prior_and_without(name, preset):
+    method = configure(name, preset=preset)
+    assert f1_on_corpus(method, task_of()) > 0.5  # accepting everything gives 0.1
+    assert f1_on_corpus(method, task_of(prior={})) > 0.5
+
+
+@pytest.mark.parametrize("name", ON_VECTORS)
+def test_a_corpus_of_nothing_but_the_seeds_is_no_error(name):
+    seeds = pairs_of([TARGET] * 2, seed=2)
+    expansion = extraction.expand(configure(name), task_of(seeds, seeds, prior={}))
+    assert sorted(expansion.matches.rows) == [0, 1]
+    assert all(np.isfinite(array).all() for array in expansion.extractor.arrays.values())
+
+
+@pytest.mark.parametrize("name", ON_VECTORS)
+def test_the_same_task_gives_the_same_extractor(name):
+    first, second = (configure(name).learn(task_of()).extractor for _ in range(2))
+    for key, array in first.arrays.items():
+        np.testing.assert_array_equal(array, second.arrays[key])
+
+
+def with_repeated_pairs():
+    """Rows 0 and 1 have a seed's pair and state the relation; row 2 has it and does not; rows 3 to 8 copy row 0."""
+    notes = ["first", "second", "other", *["first"] * 6]
+    relations = np.concatenate([[TARGET, TARGET, 3], [TARGET] * 6, corpus_relations()])
+    instances = [instance("H2-0", "t2-0", note) for note in notes]
+    instances += [instance(f"h{n}", f"t{n}") for n in range(len(corpus_relations()))]
+    return task_of(pairs_of(relations, 1, instances))
+
+
+def test_phase_1_takes_similar_rows_with_a_known_pair_and_counts_copies_once():
+    trace = configure("snowball", preset="paper").learn(with_repeated_pairs()).trace
+    assert sorted(selected_rows(trace, phase=1)) == [0, 1]
+    assert len(selected_rows(trace, phase=2)) == 25
+    assert not set(selected_rows(trace)) & set(range(2, 9))
+    assert [(step.round, step.phase) for step in trace] == [
+        (number, phase) for number in range(1, 6) for phase in (1, 2)
+    ]
+
+
+def test_distant_supervision_takes_every_row_with_a_seed_pair():
+    assert selected_rows(configure("distant").learn(with_repeated_pairs()).trace) == [0, 1, 2]
+
+
+def test_a_pair_found_in_phase_2_gives_phase_1_work():
+    relations = corpus_relations()
+    twins = [instance(f"h{n % 600}", f"t{n % 600}", str(n)) for n in range(len(relations))]
+    trace = configure("snowball", preset="paper").learn(task_of(pairs_of(relations, 1, twins))).trace
+    assert not trace[0].selected
+    assert trace[2].selected
+    assert {(one.row + 600) % 1200 for one in trace[2].selected} <= {one.row for one in trace[1].selected}
+
+
+def test_entity_pairs_match_by_id_else_by_name():
+    rows = [
+        instance("UK", "London", head_id="Q145", tail_id="Q84"),
+        instance("Britain", "London", head_id="Q145", tail_id="Q84"),
+        instance("UK", "London", head_id="Q145", tail_id="Q92561"),
+        instance("uk", "LONDON"),
+        instance("London", "UK", head_id="Q84", tail_id="Q145"),
+    ]
+    task = task_of(pairs_of([0] * len(rows), 1, rows))
+    assert sharing_a_pair(task, pairs_of([0], 2, rows[:1])).tolist() == [0, 1, 3]
+    assert sharing_a_pair(task, pairs_of([0], 2, [instance("UK", "London")])).tolist() == [0, 2, 3]
+
+
+def test_the_loop_stops_when_a_round_adds_nothing():
+    assert len(configure("snowball", {"threshold": 1}).learn(task_of()).trace) == 2
+
+
+def test_p_0_without_weights_is_neural_snowball():
+    plain = configure("snowball", preset="paper").learn(task_of())
+    ablated = configure("adasre-hard", {"places": 0, "weighted": False}, "paper").learn(task_of())
+    assert ablated.trace == plain.trace
+    np.testing.assert_array_equal(ablated.extractor.arrays["weights"], plain.extractor.arrays["weights"])
+
+
+@pytest.mark.parametrize(("name", "frozen"), [("adasre-soft", {"inner_rate": 0}), ("adasre-hard", {"places": 0})])
+def test_by_default_the_threshold_changes_the_selection_and_the_weights_differ(name, frozen):
+    def traces(settings):
+        tasks = (task_of(seeds=pairs_of([relation] * 5, seed=2)) for relation in range(12, 18))
+        return [configure(name, settings).learn(task).trace for task in tasks]
+
+    adaptive = traces({})
+    assert list(map(selected_rows, adaptive)) != list(map(selected_rows, traces(frozen)))
+    weights = [[one.weight for one in step.selected] for step in adaptive[0] if len(step.selected) > 1]
+    assert max(map(np.ptp, weights)) > 0.1
+    assert list(map(np.mean, weights)) == pytest.approx([1] * len(weights))
+
+
+def test_the_starting_threshold_is_the_setting_else_the_priors():
+    task = task_of(prior={**prior(), "threshold.adasre-soft": np.array([0.25], np.float32)})
+    assert Growth(configure("adasre-soft"), task).threshold == 0.25
+    assert Growth(configure("adasre-soft", {"threshold": 0.75}), task).threshold == 0.75
+
+
+def test_the_trial_classifier_has_not_seen_the_feedback():
+    method, task = configure("adasre-soft"), task_of()
+    first = Growth(method, task)
+    changed = pairs_of([3 if place in first.feedback_seeds else TARGET for place in range(5)], seed=2)
+    second = Growth(method, task_of(task.corpus, changed))
+    np.testing.assert_array_equal(first.trial_classifier, second.trial_classifier)
+    assert not np.allclose(first.classifier, second.classifier)
+    assert not {row.tobytes() for row in first.learner.negatives} & {
+        row.tobytes() for row in first.learner.feedback_negatives
+    }
+
+
+@pytest.mark.parametrize("name", ["finetune", *SNOWBALLS])
+def test_counter_examples_lower_the_scores_of_their_like(name):
+    def scores(task):
+        return extraction.score(extraction.learn(configure(name), task), task.corpus)
+
+    plain = scores(task_of())
+    rival = max(range(13, 20), key=lambda relation: plain[corpus_relations() == relation].mean())
+    corrected = scores(task_of(counter_examples=pairs_of([rival] * 5, seed=4)))
+    assert corrected[corpus_relations() == rival].mean() < plain[corpus_relations() == rival].mean()
+
+
+def test_a_row_of_a_forbidden_type_is_never_selected():
+    relations = corpus_relations()
+    rows = [instance(f"h{n}", f"t{n}", head_type="LOC" if n < 600 else "PER") for n in range(len(relations))]
+    task = task_of(pairs_of(relations, 1, rows), rules=RelationRules(head_types=("PER",)))
+    assert min(selected_rows(configure("adasre-hard").learn(task).trace)) >= 600
+
+
+@pytest.mark.parametrize("arrays", [prior, dict])
+def test_the_search_shortlist_keeps_the_exact_best(monkeypatch, arrays):
+    task = task_of(prior=arrays())
+    given = similarity.similarity_of(task), task.corpus.vectors, np.arange(1, len(task.corpus)), task.seeds.matrix()
+    exact, _ = similarity.rank(*given)
+    monkeypatch.setattr(similarity, "SHORTLIST", 100)
+    shortlisted, _ = similarity.rank(*given)
+    assert len(shortlisted) == 100
+    assert shortlisted[:20].tolist() == exact[:20].tolist()
+
+
+@pytest.mark.parametrize(
+    "settings", [{"epochs": 0}, {"threshold": 1.5}, {"learning_rate": float("inf")}, {"places": -1}, {"temperature": 0}]
+)
+def test_a_setting_out_of_range_is_refused(settings):
+    with pytest.raises(AdasreError, match=next(iter(settings))):
+        configure("adasre-hard", settings)
+
+
+@pytest.mark.parametrize("name", [name for name in METHODS if name != "auto"])
+def test_the_paper_preset_inherits_no_tuned_value(name):
+    kind = method_class(name)
+    assert {field.name for field in fields(kind) if field.default is not None} <= kind.paper_settings.keys()
