@@ -15,7 +15,7 @@ from adasre.errors import AdasreError
 from adasre.instances import Seed, digest
 from adasre.methods.interface import Extractor
 from adasre.outputs import files
-from adasre.outputs.records import FORMAT_VERSION, Record, check_version, from_record, to_record
+from adasre.outputs.records import FORMAT_VERSION, Record, check_version, seed_from, seed_record
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def save_extractors(run: Path, extractors: Sequence[SavedExtractor]) -> None:
             "cut": float(extractor.cut),
             "values": dict(extractor.values),
             "encoder": asdict(saved.encoder),
-            "seeds": [_seed_record(seed) for seed in saved.seeds],
-            "answers": [_seed_record(seed) for seed in saved.answers],
+            "seeds": [seed_record(seed) for seed in saved.seeds],
+            "answers": [seed_record(seed) for seed in saved.answers],
         }
         _write_json(folder / f"{stem}.json", description)
     _write_json(folder / files.EXTRACTOR_INDEX, {"relations": [saved.relation for saved in extractors]})
@@ -86,16 +86,9 @@ def _load(stem: str) -> SavedExtractor:
         arrays = safetensors.numpy.load(storage.read_bytes(f"{stem}.safetensors"))
     with _damage_reported(f"{stem}.json"):
         record = _read_json(f"{stem}.json")
-        seeds, answers = (
-            [Seed(record["relation"], from_record(row), row["label"] == "yes") for row in record[kind]]
-            for kind in ("seeds", "answers")
-        )
+        seeds, answers = ([seed_from(row) for row in record[kind]] for kind in ("seeds", "answers"))
         extractor = Extractor(record["method"], record["cut"], arrays, record["values"])
         return SavedExtractor(record["relation"], extractor, EncoderName(**record["encoder"]), seeds, answers)
-
-
-def _seed_record(seed: Seed) -> Record:
-    return {**to_record(seed.instance), "label": "yes" if seed.positive else "no"}
 
 
 def _write_json(path: Path, record: Record) -> None:

@@ -62,7 +62,7 @@ def draw(graph: Graph) -> list[Cluster]:
     for link in _best_links(graph):
         links_of[link.head].append(link)
         links_of[link.tail].append(link)
-    clusters, drawn = [], set()
+    clusters, drawn = [], set[int]()
     for root in sorted(links_of, key=lambda entity: (-len(links_of[entity]), links_of[entity][0].head != entity)):
         if root not in drawn:
             nodes = _tree(graph, root, links_of)
@@ -80,7 +80,7 @@ def _best_links(graph: Graph) -> list[Link]:
             links[tail, head, relation] = replace(links[tail, head, relation], mutual=True)
         elif head != tail:
             links[head, tail, relation] = Link(head, tail, relation, triple["support"])
-    waiting, chosen, shown = list(links.values()), [], set[int]()
+    waiting, chosen, shown = list(links.values()), list[Link](), set[int]()
     while waiting and len(chosen) < LINKS:
         best = max(waiting, key=lambda link: (link.support, link.head in shown or link.tail in shown))
         waiting.remove(best)

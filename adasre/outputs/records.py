@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from adasre.errors import AdasreError
-from adasre.instances import Instance, Mention
+from adasre.instances import Instance, Mention, Seed
 
 FORMAT_VERSION = 1
 
@@ -14,9 +14,9 @@ Record = dict[str, Any]
 def to_record(instance: Instance) -> Record:
     def mention(part: Mention) -> Record:
         name = instance.text[part.start : part.end]
-        return without_gaps({"name": name, "pos": [part.start, part.end], "id": part.id, "type": part.type})
+        return _without_gaps({"name": name, "pos": [part.start, part.end], "id": part.id, "type": part.type})
 
-    return without_gaps(
+    return _without_gaps(
         {
             "id": instance.id,
             "document": instance.document,
@@ -38,7 +38,15 @@ def from_record(record: Record) -> Instance:
     return Instance(record["text"], head, tail, record.get("id"), *place, record.get("extra", {}))
 
 
-def without_gaps(record: Record) -> Record:
+def seed_record(seed: Seed) -> Record:
+    return {"relation": seed.relation, "label": "yes" if seed.positive else "no", **to_record(seed.instance)}
+
+
+def seed_from(record: Record) -> Seed:
+    return Seed(record["relation"], from_record(record), record["label"] == "yes")
+
+
+def _without_gaps(record: Record) -> Record:
     return {name: value for name, value in record.items() if value is not None}
 
 

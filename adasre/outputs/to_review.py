@@ -12,11 +12,12 @@ from adasre.instances import Instance, Seed, normalise_name
 from adasre.outputs import files
 from adasre.outputs.answers import Answer, Subject, append_answers, read_log, verdicts
 from adasre.outputs.matches import instance_of
+from adasre.outputs.records import Record
 from adasre.outputs.tables import read_matches, rows_of, write_spreadsheet
 from adasre.reading import row_label, row_seed, seed_rows
 from adasre.reading.faults import Faults
 
-_Questions = dict[tuple[str, str], tuple[str, Instance]]  # a relation asks at most once about a sentence
+_Questions = dict[tuple[str, str], list[Record]]  # by `_row_key`
 
 
 def write_to_review(questions: pa.Table, path: Path) -> None:
@@ -49,12 +50,14 @@ def collect_answers(run: storage.Location) -> list[Seed]:
 
 
 def _questions(location: str) -> _Questions:
-    rows = rows_of(read_matches(location)) if storage.exists(location) else ()
-    return {_row_key(row["relation"], row["text"]): (row["relation"], instance_of(row)) for row in rows}
+    questions: _Questions = {}
+    for row in rows_of(read_matches(location)) if storage.exists(location) else ():
+        questions.setdefault(_row_key(row["relation"], row["text"]), []).append(row)
+    return questions
 
 
 def _row_key(relation: str, sentence: str) -> tuple[str, str]:
-    return relation.strip(), " ".join(sentence.split())
+    return relation.strip(), normalise_name(sentence)
 
 
 def _read_sheet(location: str, questions: _Questions, source: str) -> dict[Subject, Answer]:
@@ -75,10 +78,11 @@ def _read_sheet(location: str, questions: _Questions, source: str) -> dict[Subje
 def _meaning(origin: str, cells: Mapping[str, str], positive: bool, questions: _Questions) -> tuple[str, Instance, str]:
     """A row that still shows its question is about that very pair, whatever a spreadsheet did to its cells."""
     label = "yes" if positive else "no"
-    relation, asked = questions.get(_row_key(cells.get("relation", ""), cells.get("sentence", "")), ("", None))
-    if asked:
-        names = [cells["head"], cells["tail"]]
-        starts = [cells.get(f"{role}_start", "").strip() for role in ("head", "tail")]
+    sentence, names = cells.get("sentence", ""), (cells["head"], cells["tail"])
+    starts = [cells.get(f"{role}_start", "").strip().removesuffix(".0") for role in ("head", "tail")]
+    alike = questions.get(_row_key(cells.get("relation", ""), sentence), [])
+    for question in sorted(alike, key=lambda question: question["text"] != sentence):
+        relation, asked = question["relation"], instance_of(question)
         asked_starts = [str(asked.head.start), str(asked.tail.start)]
         if starts == asked_starts and _are_names_of(asked, *names):
             return relation, asked, label

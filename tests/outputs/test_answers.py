@@ -101,6 +101,7 @@ def test_the_sheet_holds_no_formula_and_reads_back_exactly(tmp_path, delimiter):
         ({"label": ""}, []),
         ({"label": "FALSE"}, [("Ada Lind", "1,200.50", False)]),
         ({"label": "yes", "tail": "1200.5"}, [("Ada Lind", "1,200.50", True)]),
+        ({"label": "yes", "tail": "1200.5", "tail_start": "14.0"}, [("Ada Lind", "1,200.50", True)]),
         ({"label": "yes", "head": "Ada"}, [("Ada", "1,200.50", True)]),
         ({"label": "yes", "tail": "1984", "tail_start": ""}, [("Ada Lind", "1984", True)]),
         (
