@@ -75,7 +75,7 @@ class EntityFinder:
                 ("tail", instance.tail, instance.tail_name),
             ):
                 like = _most_alike(own, found)
-                ends.append(Mention(own.start, own.end, like and like.id, like and like.type))
+                ends.append(replace(like, start=own.start, end=own.end) if like else Mention(own.start, own.end))
                 if like is None and seed.positive:
                     missed.append(f"{origin}: the entity finder misses the {role} {quoted(name)}.")
             typed.append(replace(seed, instance=replace(instance, head=ends[0], tail=ends[1])))

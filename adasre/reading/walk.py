@@ -62,7 +62,8 @@ class Walk:
     def items(self, source: Any) -> Iterator[Item]:
         """`source` is a file, folder or glob, a list of those, or rows in memory."""
         context = self.context
-        for file in self._files(source) or [None]:
+        files: list[File | None] = [file for path in paths_of(source) for file in find_files(path, context.notes)]
+        for file in files or [None]:
             context.location, context.name = (file.location, file.name) if file else ("the given rows", "row")
             context.place = ""
             try:
@@ -72,9 +73,6 @@ class Walk:
             except OSError as error:
                 context.place = ""
                 self.fault(f"it can't be read ({error}). Check that it is whole and that you may read it.")
-
-    def _files(self, source: Any) -> list[File]:
-        return [file for path in paths_of(source) for file in find_files(path, self.context.notes)]
 
     def _open(self, file: File) -> tuple[str, Records]:
         chosen = self.context.options.input_format
