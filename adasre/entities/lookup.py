@@ -1,6 +1,7 @@
 """Seeds for bare pairs of names, from the corpus's sentences that hold both."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from heapq import nsmallest
 
 import numpy as np
@@ -47,11 +48,12 @@ def look_up(seed_set: SeedSet, tables: Iterable[pa.Table]) -> SeedSet:
     if unseeded := [pair.relation for pair in absent if pair.positive and pair.relation not in seeded]:
         remedy = "Spell the names as the corpus does, or give each seed a sentence."
         raise AdasreError("\n".join([f"No pair of {quoted(unseeded[0])} is in the corpus. {remedy}", *notes[:-1]]))
-    return SeedSet(
-        tuple(seed for seed, _ in seeds.values()),
-        tuple(origin for _, origin in seeds.values()),
-        (),
-        (*seed_set.notes, *notes),
+    return replace(
+        seed_set,
+        seeds=tuple(seed for seed, _ in seeds.values()),
+        origins=tuple(origin for _, origin in seeds.values()),
+        pairs=(),
+        notes=(*seed_set.notes, *notes),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,12 +13,17 @@ from adasre.reading.names import Span, splits_word
 
 # Below a half: a missed mention loses its facts for good, while a false one is only another candidate.
 MENTION_CHANCE = 0.2
+NEW_NAME_CHANCE = 0.02  # for a capitalised word that the vocabulary lacks, such as a name coined after training
 
 _JOINTS = ("", " ", ".", "'", "’", "&")  # models often start a new mention after one of these, within one name
 _LOOSE_ENDS = {"of", "the", "and", "for", "in"}
 _SHORTENED = re.compile(r"(\b(Inc|Ltd|Corp|Co|Bros|Jr|Sr)|\.[A-Z])$")
 
-Word = tuple[int, Span]  # its first token, which is the one that models are trained to tag
+
+class Word(NamedTuple):
+    token: int  # its first, which is the one that models are trained to tag
+    span: Span
+    may_be_new_name: bool
 
 
 def mentions_from_tags(text: str, offsets: Sequence[Span], chances: Array, labels: Sequence[str]) -> list[Mention]:
@@ -27,10 +33,10 @@ def mentions_from_tags(text: str, offsets: Sequence[Span], chances: Array, label
     chances = chances * (types != "O")
     mentions: list[Mention] = []
     for run in _runs(_words(text, offsets), chances, marks):
-        if span := _trimmed(text, [span for _, span in run]):
-            votes = chances[[token for token, _ in run]].sum(axis=0)
+        if span := _trimmed(text, [word.span for word in run]):
+            votes = chances[[word.token for word in run]].sum(axis=0)
             kind = str(max(types, key=lambda kind: votes[types == kind].sum()))
-            if mentions and mentions[-1].type == kind and text[mentions[-1].end : span[0]] in _JOINTS:
+            if mentions and mentions[-1].type == kind and _continues(text, mentions[-1], span):
                 mentions[-1] = replace(mentions[-1], end=span[1])
             else:
                 mentions.append(Mention(*span, type=kind))
@@ -47,10 +53,11 @@ def _words(text: str, offsets: Sequence[Span]) -> Iterator[Word]:
     for token, (start, end) in enumerate(offsets):
         start = end - len(text[start:end].lstrip())
         if reach <= start < end:
+            may_be_new_name = text[start].isupper() and splits_word(text, end)
             while splits_word(text, end) or re.fullmatch(r"\d\.\d", text[end - 1 : end + 2]):
                 end += 2 if text[end] == "." else 1
             reach = end
-            yield token, (start, end)
+            yield Word(token, (start, end), may_be_new_name)
 
 
 def _runs(words: Iterator[Word], chances: Array, marks: Array) -> list[list[Word]]:
@@ -61,15 +68,23 @@ def _runs(words: Iterator[Word], chances: Array, marks: Array) -> list[list[Word
     kinds = np.zeros(len(chances)) if "B" in marks else chances.argmax(axis=1)
     runs: list[list[Word]] = []
     previous = None
-    for token, span in words:
-        if inside[token] < MENTION_CHANCE:
+    for word in words:
+        token = word.token
+        if inside[token] < (NEW_NAME_CHANCE if word.may_be_new_name else MENTION_CHANCE):
             previous = None
             continue
         if previous is None or begins[token] or ends[previous] or kinds[token] != kinds[previous]:
             runs.append([])
-        runs[-1].append((token, span))
+        runs[-1].append(word)
         previous = token
     return runs
+
+
+def _continues(text: str, before: Mention, span: Span) -> bool:
+    """A hyphen joins "Berners-Lee" but not "Paris-London", nor two people's full names."""
+    joint = text[before.end : span[0]]
+    is_surname = before.type in ("PER", "PERSON") and " " not in text[span[0] : span[1]]
+    return joint in _JOINTS or (joint == "-" and (is_surname or text[span[0]].islower()))
 
 
 def _trimmed(text: str, spans: list[Span]) -> Span | None:

@@ -23,6 +23,7 @@ class SeedSet:
     origins: tuple[str, ...]  # of each seed, such as "seeds.csv, row 7"
     pairs: tuple[BarePair, ...]  # for `adasre.entities.look_up`
     notes: tuple[str, ...]  # for the user
+    incidental: frozenset[str] = frozenset()  # relations that only annotated texts name, where some are always rare
 
 
 def read_seeds(sources: Any, options: ReadOptions = DEFAULTS) -> SeedSet:
@@ -30,7 +31,7 @@ def read_seeds(sources: Any, options: ReadOptions = DEFAULTS) -> SeedSet:
     context = Context(ReadOptions(options.input_format, options.text_column), labels=True, seeds=True)
     walk = Walk(context)
     seeds: dict[tuple[str, int], tuple[Seed, str]] = {}
-    pairs, remarks = [], []
+    pairs, remarks, chosen = [], [], set()
     for source in paths_of(sources) or [sources]:
         rows_before = walk.rows
         for item in walk.items(source):
@@ -39,6 +40,8 @@ def read_seeds(sources: Any, options: ReadOptions = DEFAULTS) -> SeedSet:
             if isinstance(item, BarePair):
                 pairs.append(item)
             for seed in _seeds_of(item, context):
+                if not isinstance(item, Annotated):
+                    chosen.add(seed.relation)
                 first, origin = seeds.setdefault((seed.relation, seed.instance.key), (seed, context.origin))
                 if first.positive != seed.positive:
                     walk.fault(f"it says the opposite of {origin} about {quoted(seed.relation)}. Remove one of them.")
@@ -64,6 +67,7 @@ def read_seeds(sources: Any, options: ReadOptions = DEFAULTS) -> SeedSet:
         tuple(origin for _, origin in kept),
         tuple(replace(pair, relation=names[pair.relation]) for pair in pairs),
         (*remarks, *notes),
+        frozenset(names.keys() - chosen - {pair.relation for pair in pairs}),
     )
 
 

@@ -13,7 +13,7 @@ def test_the_example_reads_cleanly_and_its_truth_fits_it():
     corpus = {instance.id: instance for instance in read_corpus(EXAMPLE / "corpus.jsonl")}
     seed_set, truth = read_seeds(EXAMPLE / "seeds.csv"), json.loads((DATA / "example_truth.json").read_bytes())
     assert Counter(seed.relation for seed in seed_set.seeds) == dict.fromkeys(truth, 5)
-    assert seed_set.notes == ()
+    assert seed_set.notes == () and not seed_set.incidental
     assert {seed.instance.text for seed in seed_set.seeds}.isdisjoint(one.text for one in corpus.values())
     for relation, ids in truth.items():
         stated = {(corpus[one].head_name, corpus[one].tail_name) for one in ids}

@@ -77,6 +77,7 @@ def test_an_annotated_text_gives_pairs_seeds_and_labels(write, export):
     assert (names(corpus), formats) == (PAIRS, {export.__name__: 1})
     assert {(one.head_name, one.head.type) for one in corpus} == set(MARKS)
     assert triples(read_seeds(path)) == [("Acme", "founded_by", "Ada")]
+    assert read_seeds(path).incidental == {"founded_by"}
     assert [one.relations for one in read_labelled(path)] == [
         ("founded_by",) * (pair == ("Acme", "Ada")) for pair in PAIRS
     ]
