@@ -50,8 +50,7 @@ class EntityFinder:
         pairs = []
         for (document, span), mentions in zip(places, found, strict=True):
             pairs += sentence_pairs(document, span, mentions, notes)
-            notes["sentences with fewer than two mentions"] += len(mentions) < 2
-        return pairs, +notes
+        return pairs, notes
 
     def mentions(self, sentences: Sequence[str]) -> list[list[Mention]]:
         """Of each sentence, in order. A mention that overlaps one of an earlier source only lends its type and id."""

@@ -18,6 +18,9 @@ PAIRS_LEFT_OUT = f"pairs left out beyond the {MAX_PAIRS} closest of a sentence"
 def sentence_pairs(document: Document, span: Span, mentions: Sequence[Mention], notes: Counter[str]) -> list[Instance]:
     """Every ordered pair, up to the limit. The mentions are in order, and count from the sentence's start."""
     count = len(mentions)
+    if count < 2:
+        notes["sentences with fewer than two mentions"] += 1
+        return []
     by_distance = ((first, first + apart) for apart in range(1, count) for first in range(count - apart))
     kept = list(islice(by_distance, MAX_PAIRS // 2))
     if left_out := count * (count - 1) - 2 * len(kept):

@@ -13,7 +13,7 @@ from adasre.reading.names import Span
 # A single line end is a space, as text is often hard-wrapped. These end a sentence with or without a full stop.
 _BLOCK_END = re.compile(
     r"""
-    \n[^\S\n]*(?=\n) | \r\r | [\f\u2029]
+    \n\s*(?=\n) | \r\r | [\f\u2029]
     | \n(?=[ \t]{0,12}(?:[-*+•][ \t]|\d{1,2}[.)][ \t]|\#{1,6}[ \t]|\||```|[-=]{3}))  # before an item, heading or rule
     | (?:^\#{1,6}[ \t].*|^[-=]{3,}\r?|\|[ \t\r]*)\n  # after a heading, a rule or a row of a table
     """,
