@@ -84,10 +84,14 @@ class Settings(_Strict):
 def load_settings(given: Mapping[str, Any], config: storage.Location | None = None) -> Settings:
     """`given` are flags or arguments, where None means not given. They override the file `config`."""
     stored = _read_file(config) if config else {}
-    chosen = _anchored({name: value for name, value in given.items() if value is not None}, ".")
-    if chosen.get("method") not in (None, stored.get("method", "auto")):
+    flags = _anchored(chosen(given), ".")
+    if flags.get("method") not in (None, stored.get("method", "auto")):
         stored.pop("method_settings", None)  # they were meant for the file's own method
-    return validate({**stored, **chosen}, "the flags")
+    return validate({**stored, **flags}, "the flags")
+
+
+def chosen(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def default_config() -> str | None:
@@ -116,7 +120,7 @@ def _read_file(config: storage.Location) -> dict[str, Any]:
     if not isinstance(values, dict):
         raise AdasreError(f"{where} should hold lines of `setting: value`. `adasre init` writes an example.")
     folder = os.path.dirname(storage.absolute(where))
-    values = _anchored({name: value for name, value in values.items() if value is not None}, folder)
+    values = _anchored(chosen(values), folder)
     if not all(isinstance(source, str) for source in (values.get("corpus", ""), *values.get("seeds", ()))):
         raise AdasreError(f"{where}: `corpus` takes one path, folder or glob, and `seeds` a path or a list of paths.")
     validate(values, where)

@@ -5,6 +5,7 @@ import pytest
 import adasre.distributed  # noqa: F401  (keeps Ray to this machine, and must come before any import of Ray)
 
 TINY_MODEL = "google/bert_uncased_L-2_H-128_A-2"
+SMALL_UNIT = 10  # pairs
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,3 +24,39 @@ def local_ray(private_cache):
 
     with connect(num_cpus=2, num_gpus=0):
         yield
+
+
+@pytest.fixture
+def small_units(monkeypatch):
+    """Cuts the example into about a hundred units of work, so that there is a middle to interrupt."""
+    from adasre.pipeline import units
+
+    monkeypatch.setitem(units.MOST_PAIRS, "cpu", SMALL_UNIT)
+
+
+@pytest.fixture(scope="session")
+def clean_run(tmp_path_factory, private_cache):
+    """The example, mined undisturbed in this process in small units. Tests only read it."""
+    from adasre.pipeline import units
+    from tests.support import mine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(units.MOST_PAIRS, "cpu", SMALL_UNIT)
+        run = mine(tmp_path_factory.mktemp("clean"))
+    assert len(run.matches) > 20
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs the command line in this process, in `tmp_path`. Gives its exit status and all that it printed."""
+    from adasre.cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["adasre", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, "".join(capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
+    return run

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from adasre.cli.flags import FLAGS, Given, settings_of, with_flags
 
 if TYPE_CHECKING:
-    from adasre.pipeline.inspection import Inspection
+    from adasre.pipeline.inspection import CorpusView, SeedsView
     from adasre.pipeline.job import Job
 
 
@@ -13,17 +13,18 @@ if TYPE_CHECKING:
 def check(given: Given) -> None:
     """Check the input, and estimate how long a run will take."""
     from adasre.cli.printing import say
-    from adasre.pipeline.inspection import inspect
+    from adasre.pipeline.inspection import inspect_corpus, inspect_seeds
     from adasre.pipeline.job import Job
     from adasre.pipeline.progress import TerminalReporter
 
     job = Job(settings_of(given), reporter=TerminalReporter())
-    found = inspect(job)
-    for section in (_corpus(found), _seeds(found), list(found.notes), _time(found, job)):
-        say(*section and ["", *section])
+    found = inspect_corpus(job)
+    say(*_corpus(found), *found.corpus.notes, "")
+    say(*_seeds(inspect_seeds(job, found)) if job.settings.seeds else ["No seeds were given to check."], "")
+    say(*_time(found, job))
 
 
-def _corpus(found: "Inspection") -> list[str]:
+def _corpus(found: "CorpusView") -> list[str]:
     from adasre.cli.printing import marked_up
 
     formats = ", ".join(f"{name} ({count:,} file{'s' * (count > 1)})" for name, count in found.corpus.formats.items())
@@ -33,7 +34,7 @@ def _corpus(found: "Inspection") -> list[str]:
     return [f"Corpus: {pairs}. Read as: {formats}.", *(f"  {marked_up(row)}" for row in found.rows)]
 
 
-def _seeds(found: "Inspection") -> list[str]:
+def _seeds(found: "SeedsView") -> list[str]:
     from adasre.cli.printing import marked_up
 
     lines = []
@@ -44,16 +45,17 @@ def _seeds(found: "Inspection") -> list[str]:
         lines += [f"  {marked_up(example)}" for example in examples[:2]]
     if found.pending:
         lines.append(f"{len(found.pending):,} pairs of names will be looked up once all entities are found.")
-    return lines or ["No seeds were given, so only the corpus was checked."]
+    return [*lines, *found.notes]
 
 
-def _time(found: "Inspection", job: "Job") -> list[str]:
+def _time(found: "CorpusView", job: "Job") -> list[str]:
     from adasre.pipeline.encode import faster_model
+    from adasre.pipeline.inspection import encode_seconds
     from adasre.pipeline.progress import duration
 
-    hardware = job.encoding.hardware
-    steps = {"to find entities": found.entity_seconds, "to encode": found.encode_seconds}
+    hardware, encoding = job.encoding.hardware, encode_seconds(job, found)
+    steps = {"to find entities": found.entity_seconds, "to encode": encoding}
     times = " and ".join(f"about {duration(seconds)} {step}" for step, seconds in steps.items() if seconds)
     line = f"Time with {job.settings.model} on {hardware.device} in {hardware.precision}: "
-    hint = faster_model(job.encoding, found.encode_seconds)
+    hint = faster_model(job.encoding, encoding)
     return [f"{line}{times or 'seconds, as the corpus is in the cache'}.", *([hint] if hint else [])]

@@ -7,11 +7,12 @@ from typing import Any
 
 import ray
 import ray.data
+from ray.data.exceptions import ExecutionTimeoutError
 
 from adasre.distributed.workers import present
 from adasre.errors import AdasreError
 
-RETRIES = 5  # of a unit whose worker died
+DEATHS_AT_START = 3  # in a row; a worker that dies later is always replaced, and its unit done again
 MOST_BLOCKS = 20_000  # in one dataset: the driver keeps a record of each
 
 
@@ -45,7 +46,6 @@ def spread(step: Callable[[Any], Any], units: Sequence[Any], gpus: int) -> Itera
             compute=pool,
             num_cpus=1,
             num_gpus=gpus,
-            max_task_retries=RETRIES,
         )
         yield from _unpacked(outcomes)
 
@@ -57,14 +57,15 @@ def _unpacked(outcomes: ray.data.Dataset) -> Iterator[Any]:
                 if isinstance(outcome, Exception):
                     raise outcome
                 yield outcome
-    except (ray.exceptions.RayActorError, ray.exceptions.OutOfMemoryError) as error:
+    except (ray.exceptions.RayActorError, ExecutionTimeoutError) as error:
         raise AdasreError(
-            f"Workers died {RETRIES + 1} times on the same piece of work ({type(error).__name__}). They may lack "
-            "memory: give the nodes more, or fewer CPUs. Then run again: finished work is kept."
+            f"Ray's workers keep dying, or none is free ({type(error).__name__}). See the dashboard; if they lack "
+            "memory, give the nodes more, or fewer CPUs. Then run again: finished work is kept."
         ) from None
 
 
 def _configure(context: ray.data.DataContext) -> None:
     context.enable_progress_bars = context.print_on_execution_start = False
     context.autoscaling_config.actor_pool_util_upscaling_threshold = 1.0  # grow whenever every actor is busy
+    context.max_consecutive_actor_init_deaths = DEATHS_AT_START
     logging.getLogger("ray.data").setLevel(logging.ERROR)

@@ -22,7 +22,10 @@ def connect(**resources: Any) -> Iterator[None]:
     """`resources`, such as `num_cpus`, size a private Ray. A Ray that this process already uses is left as it is."""
     if ray.is_initialized():
         yield
-    elif os.environ.get("RAY_ADDRESS"):  # `ray job submit` sets it
+        return
+    # Ray's core prints a harmless line as an error whenever Ray Data starts an actor. Real errors arrive as exceptions.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    if os.environ.get("RAY_ADDRESS"):  # `ray job submit` sets it
         with ray.init(logging_level=logging.WARNING):
             yield
     else:

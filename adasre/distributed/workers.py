@@ -68,7 +68,7 @@ def _require(paths: dict[str, str]) -> None:
 _look = ray.remote(num_cpus=0)(_require)
 
 
-@ray.remote(num_cpus=1, max_calls=1)  # the process ends, and its copy of torch with it
+@ray.remote(num_cpus=1)
 def _hardware(device: str, precision: str, paths: dict[str, str]) -> Hardware:
     _require(paths)
     return Hardware.here(device, precision)

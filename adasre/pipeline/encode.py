@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 LABEL_FILE = "model.json"
 FAST_SPEEDUP = 5  # of the model `fast` over `base`; docs/speed.md has the measurements
 LONG_SECONDS = 1800
+TIMED_SECONDS = 2  # of work, before the whole is estimated
 
 _loaded: dict[tuple[str, str, str], "Encoder"] = {}
 
@@ -81,13 +82,16 @@ def encode_missing(encoding: Encoding, sets: Sequence[Shards], runner: Runner, r
     """Returns how many pairs were not in the cache."""
     units = missing_units(encoding, sets)
     total = sum(len(unit.rows) for unit in units)
-    if units:
-        with reporter.progress("Encoding", total) as advance:
-            for number, (pairs, seconds) in enumerate(runner.spread(encoding, units)):
-                advance(pairs)
-                expected = seconds * total / pairs / encoding.hardware.workers
-                if number == 0 and (hint := faster_model(encoding, expected)):
-                    reporter.note(hint)
+    if not units:
+        return 0
+    done, spent = 0, 0.0
+    with reporter.progress("Encoding", total) as advance:
+        for pairs, seconds in runner.spread(encoding, units):
+            advance(pairs)
+            done, spent = done + pairs, spent + seconds
+            expected = spent * total / done / encoding.hardware.workers
+            if spent - seconds < TIMED_SECONDS <= spent and (hint := faster_model(encoding, expected)):
+                reporter.note(hint)
     return total
 
 

@@ -1,5 +1,6 @@
 """A finished run: its results, its extractors on new text, and learning again from its answers."""
 
+import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from adasre import storage
-from adasre.config import Settings, load_settings, validate
+from adasre.config import Settings, chosen, load_settings, validate
 from adasre.encoding.devices import choose_device, choose_precision
 from adasre.errors import AdasreError
 from adasre.instances import Instance
@@ -65,10 +66,9 @@ class Run:
     def predict(self, source: Any, reporter: Reporter = SILENT, **settings: Any) -> pa.Table:
         """The matches in `source`: a path, a list of dicts or a table, of marked pairs or of raw text."""
         with tempfile.TemporaryDirectory(prefix="adasre-") as folder:
-            given = {name: value for name, value in settings.items() if value is not None}
             # Rows in memory are a few at a time, and would litter the cache with tiny files.
-            scratch = {} if isinstance(source, storage.Location) else {"cache": folder}
-            job, corpus = self._read({"corpus": source, **scratch, **given}, reporter)
+            scratch = {} if isinstance(source, str | os.PathLike) else {"cache": folder}
+            job, corpus = self._read({"corpus": source, **scratch, **chosen(settings)}, reporter)
             corpus = job.with_all_pairs(corpus)
             for note in corpus.notes:
                 reporter.note(note)
@@ -80,6 +80,7 @@ class Run:
 
     def job_for(self, given: Mapping[str, Any], reporter: Reporter = SILENT) -> Job:
         """A job on new text, whose vectors are those that the extractors were fitted on."""
+        given = chosen(given)
         settings = load_settings({**self.settings.model_dump(include=set(KEPT_FOR_NEW_TEXT)), **given})
         encoder = self.extractors[0].encoder
         if "precision" not in given and choose_precision(choose_device(settings.device)) != encoder.precision:
@@ -94,8 +95,7 @@ class Run:
 
     def refit(self, reporter: Reporter = SILENT, **changes: Any) -> Outcome:
         """Learns again from the run's own seeds, with all its answers, and replaces its results."""
-        given = {name: value for name, value in changes.items() if value is not None}
-        settings = load_settings({**self.settings.record(), "device": "auto", "ray": False, **given})
+        settings = load_settings({**self.settings.record(), "device": "auto", "ray": False, **chosen(changes)})
         job = Job(settings, reporter=reporter)
         method, seeds = method_of(settings), run_folder.read_given_seeds(self.location)
         answers = collect_answers(self.location)

@@ -12,9 +12,10 @@ from adasre.pipeline import run_folder
 from adasre.pipeline.candidates import joined, require_pairs
 from adasre.pipeline.encode import Encoding, encoder_for, missing_units
 from adasre.pipeline.job import Job
-from adasre.pipeline.mining import given_seeds, ground_seeds, method_of
+from adasre.pipeline.mining import method_of
 from adasre.pipeline.prepare import Corpus
 from adasre.pipeline.relations import Relation, relations_of
+from adasre.pipeline.seeding import given_seeds, ground_seeds
 from adasre.pipeline.shards import Shards
 from adasre.reading import BarePair
 
@@ -24,43 +25,43 @@ TIMED_SHARE = 4  # a quarter of a unit of work is timed
 
 
 @dataclass(frozen=True)
-class Inspection:
+class CorpusView:
     corpus: Corpus  # with the pairs of the sampled text only
     share: float  # of the raw text that was sampled; 1 if there is none
     pairs: int
     rows: Sequence[Instance]
+    entity_seconds: float
+
+
+@dataclass(frozen=True)
+class SeedsView:
     relations: Sequence[Relation]
     pending: Sequence[BarePair]  # can only be looked up once all entities are found
     notes: Sequence[str]
-    entity_seconds: float
-    encode_seconds: float
 
 
-def inspect(job: Job) -> Inspection:
-    settings = job.settings
-    method_of(settings)
-    run_folder.check_owned(settings.out)
-    given = given_seeds(settings) if settings.seeds else None
+def inspect_corpus(job: Job) -> CorpusView:
+    method_of(job.settings)
+    run_folder.check_owned(job.settings.out)
     whole = job.read_corpus()
-    corpus, share, entity_seconds = _with_sampled_text(job, whole) if len(whole.documents) else (whole, 1.0, 0.0)
+    corpus, share, seconds = _with_sampled_text(job, whole) if len(whole.documents) else (whole, 1.0, 0.0)
     if share == 1:
         require_pairs(corpus)
+    count, marked = len(corpus.pairs), len(whole.pairs)
+    rows = from_table(corpus.pairs.take(np.linspace(0, count - 1, min(SHOWN, count)).astype(np.int64)))
+    return CorpusView(corpus, share, marked + round((count - marked) / share), rows, seconds)
 
-    relations: Sequence[Relation] = ()
-    pending: Sequence[BarePair] = ()
-    notes = list(corpus.notes)
-    if given:
-        job.model.check_readable(seed.instance.text for seed in given.seeds)
-        if share < 1:
-            given, pending = replace(given, pairs=()), given.pairs
-        given = ground_seeds(given, corpus, job)
-        relations = relations_of(given.seeds, collect_answers(settings.out), settings.relations)
-        notes += given.notes
-    count, given_pairs = len(corpus.pairs), len(whole.pairs)
-    pairs = given_pairs + round((count - given_pairs) / share)
-    rows = from_table(corpus.pairs.take(np.unique(np.linspace(0, count - 1, min(SHOWN, count)).astype(np.int64))))
-    encode_seconds = _encode_seconds(job.encoding, corpus.pairs) * pairs / max(count, 1)
-    return Inspection(corpus, share, pairs, rows, relations, pending, notes, entity_seconds, encode_seconds)
+
+def inspect_seeds(job: Job, view: CorpusView) -> SeedsView:
+    settings, given = job.settings, given_seeds(job.settings)
+    job.model.check_readable(seed.instance.text for seed in given.seeds)
+    pending = given.pairs if view.share < 1 else ()
+    given = ground_seeds(replace(given, pairs=()) if pending else given, view.corpus, job)
+    return SeedsView(relations_of(given.seeds, collect_answers(settings.out), settings.relations), pending, given.notes)
+
+
+def encode_seconds(job: Job, view: CorpusView) -> float:
+    return _encode_seconds(job.encoding, view.corpus.pairs) * view.pairs / max(len(view.corpus.pairs), 1)
 
 
 def _with_sampled_text(job: Job, corpus: Corpus) -> tuple[Corpus, float, float]:

@@ -1,13 +1,12 @@
 """A whole run: prepare, encode, expand, collect."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
 from adasre import storage
 from adasre.config import Settings
-from adasre.entities import EntityFinder, look_up
 from adasre.errors import AdasreError
 from adasre.instances import Seed
 from adasre.methods.interface import Method
@@ -17,11 +16,11 @@ from adasre.pipeline import run_folder
 from adasre.pipeline.collect import collect
 from adasre.pipeline.expand import Expanded, Expanding, write_examples
 from adasre.pipeline.job import Job
-from adasre.pipeline.prepare import Corpus, fingerprint_files, read_options
-from adasre.pipeline.relations import check_seeds, relations_of, shortage
+from adasre.pipeline.prepare import Corpus, fingerprint_files
+from adasre.pipeline.relations import relations_of, shortage
 from adasre.pipeline.runner import Failure
 from adasre.pipeline.seed_types import typed_from_corpus
-from adasre.reading import SeedSet, read_seeds
+from adasre.pipeline.seeding import given_seeds, ground_seeds
 
 
 @dataclass(frozen=True)
@@ -58,31 +57,6 @@ def run(job: Job) -> Outcome:
 
 def method_of(settings: Settings) -> Method:
     return configure(settings.method, settings.method_settings, settings.preset)
-
-
-def given_seeds(settings: Settings) -> SeedSet:
-    sources = settings.seeds
-    if len(sources) > 1 and not all(isinstance(source, str) for source in sources):
-        raise AdasreError("Give the seeds as paths, or as one list or table of rows, not as a mixture.")
-    given = read_seeds(sources if len(sources) > 1 else sources[0], read_options(settings))
-    check_seeds(given, settings.relations)
-    return given
-
-
-def ground_seeds(given: SeedSet, corpus: Corpus, job: Job) -> SeedSet:
-    """Bare pairs become the corpus's sentences, and mentions get their types from where the corpus got its own."""
-    settings = job.settings
-    if given.pairs:
-        given = look_up(given, corpus.pairs.tables())
-        check_seeds(given, settings.relations)
-    seeds, notes = list(given.seeds), list(given.notes)
-    if len(corpus.documents):
-        finder = EntityFinder(settings.entities) if settings.ray else job.finding.finder  # a driver may have no GPU
-        seeds, missed = finder.type_seeds(seeds, given.origins)
-        notes += missed
-    elif settings.entities:
-        notes.append("The corpus marks its own mentions, so --entities is not used.")
-    return replace(given, seeds=tuple(typed_from_corpus(seeds, corpus.pairs)), notes=tuple(notes))
 
 
 def mine(

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 Advance = Callable[[int], None]
 
 LOG_SECONDS = 10
+STEADY_SECONDS = 3
 
 
 class Reporter:
@@ -29,22 +30,15 @@ class TerminalReporter(Reporter):
 
     @contextmanager
     def progress(self, label: str, total: int | None, unit: str = "pairs") -> Iterator[Advance]:
-        started, done = time.monotonic(), 0
-
-        def status() -> str:
-            if total is None:
-                return f"{done:,} {unit}"
-            left = f", {duration((time.monotonic() - started) * (total - done) / done)} left" if done else ""
-            return f"{done:,} of {total:,} {unit}{left}"
+        count = _Count(total, unit)
 
         def advance(more: int) -> None:
-            nonlocal done
-            done += more
-            show(done, status())
+            count.add(more)
+            show(count.done, count.status())
 
-        with (_bar if sys.stderr.isatty() else self._log)(label, total, status()) as show:
+        with (_bar if sys.stderr.isatty() else self._log)(label, total, count.status()) as show:
             yield advance
-        self.note(f"{label}: {done:,} {unit} in {duration(time.monotonic() - started)}.")
+        self.note(f"{label}: {count.done:,} {unit} in {duration(time.monotonic() - count.started)}.")
 
     @contextmanager
     def _log(self, label: str, total: int | None, status: str) -> Iterator[Callable[[int, str], None]]:
@@ -57,6 +51,27 @@ class TerminalReporter(Reporter):
                 self.note(f"{label}: {status}")
 
         yield show
+
+
+class _Count:
+    def __init__(self, total: int | None, unit: str) -> None:
+        self._total, self._unit = total, unit
+        self.started, self.done = time.monotonic(), 0
+        self._first: tuple[float, int] | None = None
+
+    def add(self, more: int) -> None:
+        self.done += more
+        self._first = self._first or (time.monotonic(), self.done)
+
+    def status(self) -> str:
+        if self._total is None:
+            return f"{self.done:,} {self._unit}"
+        counts, now = f"{self.done:,} of {self._total:,} {self._unit}", time.monotonic()
+        # The first result also waited for workers and models, so the rate is taken from then on, once it can be.
+        since, before = self._first if self._first and now - self._first[0] > STEADY_SECONDS else (self.started, 0)
+        if self.done == before:
+            return counts
+        return f"{counts}, {duration((now - since) * (self._total - self.done) / (self.done - before))} left"
 
 
 @contextmanager

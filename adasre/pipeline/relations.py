@@ -1,6 +1,6 @@
 """From seeds, answers and settings to the relations that a run learns."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -27,27 +27,29 @@ class Relation:
         return [seed.instance for seed in (*self.seeds, *self.answers) if seed.positive == positive]
 
 
-def check_seeds(given: SeedSet, declared: Declared) -> None:
-    """Finds, before any long work, the relations that can't be learned."""
+def checked(given: SeedSet, declared: Declared) -> SeedSet:
+    """Refuses, before any long work, relations with too few seeds. An annotation export's rare labels are left out."""
     rows = [(seed.relation, seed.positive, where) for seed, where in zip(given.seeds, given.origins, strict=True)]
     rows += [(pair.relation, pair.positive, pair.origin) for pair in given.pairs]
     _check_declared({label for label, _, _ in rows}, declared)
-    examples: dict[str, list[str]] = {}
-    first_row: dict[str, str] = {}
+    counts, first_row = Counter[str](), dict[str, str]()
     for label, positive, where in rows:
         for name in _names_for(label, declared):
             first_row.setdefault(name, where)
-            examples.setdefault(name, []).extend([where] if positive else [])
+            counts[name] += positive
     # One bare pair may stand for many sentences, so its relation is counted again once it has been looked up.
     open_ended = {name for pair in given.pairs if pair.positive for name in _names_for(pair.relation, declared)}
-    faults = [
-        f"{[*found, first_row[name]][0]}: {_too_few(name, len(found), examples)}"
-        for name, found in examples.items()
-        if len(found) < FEWEST_SEEDS and name not in open_ended
-    ]
-    if faults:
+    short = [name for name, count in counts.items() if count < FEWEST_SEEDS and name not in open_ended]
+    rare = [name for name in short if name in given.incidental and name not in declared and len(short) < len(counts)]
+    if faults := [f"{first_row[name]}: {_too_few(name, counts[name], counts)}" for name in short if name not in rare]:
         more = [f"And {len(faults) - 10:,} more relations."] if len(faults) > 10 else []
         raise AdasreError("\n".join(faults[:10] + more))
+    if not rare:
+        return given
+    kept = [place for place, seed in enumerate(given.seeds) if seed.relation not in rare]
+    note = f"Left out for having fewer than {FEWEST_SEEDS} examples: {', '.join(rare)}."
+    seeds, origins = tuple(given.seeds[place] for place in kept), tuple(given.origins[place] for place in kept)
+    return replace(given, seeds=seeds, origins=origins, notes=(*given.notes, note))
 
 
 def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Declared) -> list[Relation]:

@@ -11,7 +11,7 @@ from adasre import storage
 from adasre.errors import AdasreError
 from adasre.instances import Seed
 from adasre.outputs import files
-from adasre.outputs.records import FORMAT_VERSION, check_version, from_record, to_record
+from adasre.outputs.records import FORMAT_VERSION, check_version, seed_from, seed_record
 
 RECORD = "run.json"
 SEEDS = f"{files.EXTRACTORS}/seeds.json"  # as they were given, before any answer
@@ -43,18 +43,13 @@ def read_record(run: str) -> dict[str, Any]:
 
 def read_given_seeds(run: str) -> list[Seed]:
     try:
-        rows = _read_json(storage.join(run, SEEDS))["seeds"]
-        return [Seed(row["relation"], from_record(row), row["label"] == "yes") for row in rows]
+        return [seed_from(row) for row in _read_json(storage.join(run, SEEDS))["seeds"]]
     except (FileNotFoundError, ValueError, LookupError):
         raise AdasreError(f"{storage.join(run, SEEDS)} is missing or damaged. Repeat `adasre run`.") from None
 
 
 def write_record(staged: Path, record: dict[str, Any], seeds: Sequence[Seed]) -> None:
-    rows = [
-        {"relation": seed.relation, "label": "yes" if seed.positive else "no", **to_record(seed.instance)}
-        for seed in seeds
-    ]
-    for name, content in ((SEEDS, {"seeds": rows}), (RECORD, record)):
+    for name, content in ((SEEDS, {"seeds": list(map(seed_record, seeds))}), (RECORD, record)):
         text = json.dumps({"format_version": FORMAT_VERSION, **content}, indent=1, ensure_ascii=False)
         storage.write_bytes(staged / name, f"{text}\n".encode())
 

@@ -1,0 +1,46 @@
+"""The user's seeds, read, checked and made like the corpus's own rows."""
+
+from dataclasses import replace
+
+from adasre.cache import entry_name
+from adasre.config import Settings
+from adasre.entities import EntityFinder, look_up
+from adasre.errors import AdasreError
+from adasre.outputs.records import seed_from, seed_record
+from adasre.pipeline.entries import read_entry, write_entry
+from adasre.pipeline.job import Job
+from adasre.pipeline.prepare import Corpus, read_options
+from adasre.pipeline.relations import checked
+from adasre.pipeline.seed_types import typed_from_corpus
+from adasre.reading import SeedSet, read_seeds
+
+
+def given_seeds(settings: Settings) -> SeedSet:
+    sources = settings.seeds
+    if len(sources) > 1 and not all(isinstance(source, str) for source in sources):
+        raise AdasreError("Give the seeds as paths, or as one list or table of rows, not as a mixture.")
+    return checked(read_seeds(sources if len(sources) > 1 else sources[0], read_options(settings)), settings.relations)
+
+
+def ground_seeds(given: SeedSet, corpus: Corpus, job: Job) -> SeedSet:
+    """Bare pairs become the corpus's sentences, and mentions get their types from where the corpus got its own."""
+    if given.pairs:
+        given = checked(look_up(given, corpus.pairs.tables()), job.settings.relations)
+    if len(corpus.documents):
+        given = _typed_by_finder(given, job)
+    elif job.settings.entities:
+        given = replace(given, notes=(*given.notes, "The corpus marks its own mentions, so --entities is not used."))
+    return replace(given, seeds=tuple(typed_from_corpus(given.seeds, corpus.pairs)))
+
+
+def _typed_by_finder(given: SeedSet, job: Job) -> SeedSet:
+    """Cached, as loading a NER model would be most of a repeated run."""
+    settings = job.settings
+    name = entry_name(job.finding.fingerprint, list(map(seed_record, given.seeds)), given.origins)
+    entry = read_entry(settings.cache, "entities", name)
+    if entry is None:
+        finder = EntityFinder(settings.entities) if settings.ray else job.finding.finder  # a driver may have no GPU
+        seeds, missed = finder.type_seeds(given.seeds, given.origins)
+        entry = {"seeds": list(map(seed_record, seeds)), "missed": missed}
+        write_entry(settings.cache, "entities", name, entry)
+    return replace(given, seeds=tuple(map(seed_from, entry["seeds"])), notes=(*given.notes, *entry["missed"]))
