@@ -82,6 +82,12 @@ def files_in(folder: Location, recursive: bool = True) -> list[FileInfo]:
     ]
 
 
+def names_in(folder: Location) -> list[str]:
+    """Of the files and folders directly in it."""
+    system, path = file_system(folder)
+    return [info.base_name for info in system.get_file_info(fs.FileSelector(path, allow_not_found=True))]
+
+
 def glob(pattern: Location) -> list[str]:
     """The files that match, sorted. `**` stands for any number of folders."""
     pattern = os.fspath(pattern)

@@ -27,6 +27,8 @@ class RayRunner:
         resource = "GPU" if self._gpus else "CPU"
         if not present(resource):
             self._reporter.note(f"Waiting for the cluster to add a worker with a {resource}.")
+        if device == "auto" and not self._gpus:
+            device = "cpu"  # a worker that was given no GPU may still see one
         hardware = inspect_workers(device, precision, cache, shared, self._gpus)
         return replace(hardware, workers=max(present(resource), 1))
 

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
 
 from adasre.cache import entry_name
@@ -37,8 +38,13 @@ class Finding:
 
     @classmethod
     def of(cls, specs: Sequence[str], device: str, cache: str) -> "Finding":
-        finder = EntityFinder(specs, device)
-        return cls(finder, finder.fingerprint, cache, GPU_SHARDS if device.startswith("cuda") else 1)
+        fingerprint = EntityFinder(specs, device).fingerprint
+        return cls(
+            _finder(tuple(specs), device, fingerprint),
+            fingerprint,
+            cache,
+            GPU_SHARDS if device.startswith("cuda") else 1,
+        )
 
     def __call__(self, unit: Sequence[Shard]) -> dict[Shard, Found]:
         return {shard: self._find(shard) for shard in unit}
@@ -72,6 +78,12 @@ class Finding:
 
     def _name(self, shard: Shard) -> str:
         return entry_name(self.fingerprint, shard.name)
+
+
+@lru_cache(maxsize=1)
+def _finder(specs: tuple[str, ...], device: str, fingerprint: str) -> EntityFinder:
+    """The last one keeps its models for the next prediction, unless its `fingerprint` has changed."""
+    return EntityFinder(specs, device)
 
 
 def with_candidates(corpus: Corpus, finding: Finding, runner: Runner, reporter: Reporter) -> Corpus:

@@ -39,6 +39,9 @@ class Expanded:
     seconds: float = 0
     worker: str | None = None  # None if it came from the cache
 
+    def record(self) -> dict[str, object]:
+        return {"matches": len(self.expansion.matches.rows), "seconds": round(self.seconds, 3), "worker": self.worker}
+
 
 def write_examples(relations: Sequence[Relation], cache: str) -> tuple[Shards, list[Lesson]]:
     """As shards, so that they are encoded like the corpus, by the same workers."""

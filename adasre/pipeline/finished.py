@@ -21,7 +21,7 @@ from adasre.pipeline import run_folder
 from adasre.pipeline.collect import fetcher
 from adasre.pipeline.encode import stored_pairs
 from adasre.pipeline.job import Job
-from adasre.pipeline.mining import Outcome, method_of, mine
+from adasre.pipeline.mining import Input, Outcome, method_of, mine
 from adasre.pipeline.prepare import Corpus
 from adasre.pipeline.progress import SILENT, Reporter
 from adasre.pipeline.shards import Shards, write_instances
@@ -106,7 +106,7 @@ class Run:
                 "Call adasre.run again with the same `out`: the answers are kept."
             )
         corpus = corpus or job.sampled(job.with_all_pairs(job.read_corpus()))
-        return mine(job, method, corpus, seeds, answers, self.record["inputs"]["seeds"])
+        return mine(job, method, Input(corpus, seeds, answers, self.record["inputs"]["seeds"]))
 
     def _read(self, given: Mapping[str, Any], reporter: Reporter) -> tuple[Job, Corpus]:
         """New text usually has the columns of the run's corpus, but need not."""

@@ -56,7 +56,7 @@ def inspect_seeds(job: Job, view: CorpusView) -> SeedsView:
     settings, given = job.settings, given_seeds(job.settings)
     job.model.check_readable(seed.instance.text for seed in given.seeds)
     pending = given.pairs if view.share < 1 else ()
-    given = ground_seeds(replace(given, pairs=()) if pending else given, view.corpus, job)
+    given = ground_seeds(replace(given, pairs=()) if pending else given, view.corpus, job, view.share == 1)
     return SeedsView(relations_of(given.seeds, collect_answers(settings.out), settings.relations), pending, given.notes)
 
 

@@ -11,7 +11,7 @@ from adasre import storage
 from adasre.config import Settings
 from adasre.encoding.model import Model, load_model
 from adasre.instances import Instance, from_table
-from adasre.pipeline.candidates import Finding, joined, require_pairs, with_candidates
+from adasre.pipeline.candidates import Finding, joined, with_candidates
 from adasre.pipeline.encode import Encoding, encode_missing
 from adasre.pipeline.prepare import Corpus, prepare, read_options, write_documents
 from adasre.pipeline.progress import SILENT, Reporter
@@ -86,7 +86,6 @@ class Job:
         return [instance for found in results for table in found.pairs.tables() for instance in from_table(table)]
 
     def sampled(self, corpus: Corpus) -> Corpus:
-        require_pairs(corpus)
         return sample_pairs(corpus, self.settings.sample, self.settings.cache) if self.settings.sample else corpus
 
     def encode(self, *sets: Shards) -> int:

@@ -1,7 +1,7 @@
 """A whole run: prepare, encode, expand, collect."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from typing import Any
 
@@ -13,11 +13,12 @@ from adasre.methods.interface import Method
 from adasre.methods.registry import configure
 from adasre.outputs import RelationResult, RunSummary, collect_answers, write_outputs
 from adasre.pipeline import run_folder
+from adasre.pipeline.candidates import require_pairs
 from adasre.pipeline.collect import collect
 from adasre.pipeline.expand import Expanded, Expanding, write_examples
 from adasre.pipeline.job import Job
 from adasre.pipeline.prepare import Corpus, fingerprint_files
-from adasre.pipeline.relations import relations_of, shortage
+from adasre.pipeline.relations import Relation, relations_of, shortage
 from adasre.pipeline.runner import Failure
 from adasre.pipeline.seed_types import typed_from_corpus
 from adasre.pipeline.seeding import given_seeds, ground_seeds
@@ -36,80 +37,65 @@ class Outcome:
         return [*self.notes, *(remark for result in self.results for remark in result.remarks(pairs))]
 
 
+@dataclass(frozen=True)
+class Input:
+    """All that a run learns from, once it has been read."""
+
+    corpus: Corpus
+    seeds: Sequence[Seed]
+    answers: Sequence[Seed]
+    seed_files: Mapping[str, str]  # their fingerprints
+    seed_notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class _Learning:
+    learned: Sequence[tuple[Relation, Expanded]]
+    failures: Mapping[str, str]
+    pairs: Mapping[str, int]
+
+
 def run(job: Job) -> Outcome:
     settings = job.settings
-    settings.require("corpus", "seeds")
     run_folder.check_owned(settings.out)
     method, given = method_of(settings), given_seeds(settings)
+    seed_files = {source: fingerprint_files(source) for source in settings.seeds if isinstance(source, str)}
     answers = collect_answers(settings.out)
     corpus = job.read_corpus()
     job.model.check_readable(seed.instance.text for seed in given.seeds)
     run_folder.claim(settings.out)
 
     corpus = job.with_all_pairs(corpus)
+    require_pairs(corpus)
     with job.timed("seeds"):
-        grounded = ground_seeds(given, corpus, job)
-    for note in grounded.notes:
+        given = ground_seeds(given, corpus, job, whole=not (settings.sample and len(corpus.documents)))
+    for note in given.notes:
         job.reporter.note(note)
-    inputs = {source: fingerprint_files(source) for source in settings.seeds if isinstance(source, str)}
-    return mine(job, method, job.sampled(corpus), grounded.seeds, answers, inputs, grounded.notes)
+    return mine(job, method, Input(job.sampled(corpus), given.seeds, answers, seed_files, given.notes))
 
 
 def method_of(settings: Settings) -> Method:
     return configure(settings.method, settings.method_settings, settings.preset)
 
 
-def mine(
-    job: Job,
-    method: Method,
-    corpus: Corpus,
-    seeds: Sequence[Seed],
-    answers: Sequence[Seed],
-    seed_files: Mapping[str, str],
-    seed_notes: Sequence[str] = (),
-) -> Outcome:
-    """Everything after the input has been read."""
-    settings = job.settings
-    relations = relations_of(seeds, typed_from_corpus(answers, corpus.pairs), settings.relations)
-    failures = {one.name: f"After your answers, {why}" for one in relations if (why := shortage(one))}
-    relations = [relation for relation in relations if relation.name not in failures]
-    examples, lessons = write_examples(relations, settings.cache)
-    encoded = job.encode(corpus.pairs, examples)
+def mine(job: Job, method: Method, read: Input) -> Outcome:
+    settings, corpus = job.settings, read.corpus
+    learning = _learn(job, method, read)
+    failures, notes = learning.failures, list(corpus.notes)
+    names = {*failures, *(relation.name for relation, _ in learning.learned)}
+    if unused := sorted({answer.relation for answer in read.answers} - names):
+        notes.append(f"Answers on relations that now have no seeds are kept, but not used: {', '.join(unused)}.")
 
-    with job.timed("expand"):
-        expanding = Expanding(job.encoding, corpus.pairs, examples, lessons, method, settings.min_score)
-        outcomes = list(zip(relations, expanding.results(job.runner, job.reporter), strict=True))
-    failures |= {relation.name: outcome.reason for relation, outcome in outcomes if isinstance(outcome, Failure)}
-    learned = [(relation, outcome) for relation, outcome in outcomes if isinstance(outcome, Expanded)]
-    if not learned:
-        raise AdasreError(f"No relation could be learned, and {settings.out} is as it was.\n{listed(failures)}")
-
-    notes = list(corpus.notes)
     with run_folder.staging(settings.out) as staged:
         with job.timed("collect"):
-            results = collect(learned, corpus.pairs, job.encoding, settings.keep)
-            name = settings.corpus if isinstance(settings.corpus, str) else ""
-            summary = RunSummary(method.name, settings.model, len(corpus.pairs), name, [*notes, *seed_notes], failures)
+            results = collect(learning.learned, corpus.pairs, job.encoding, settings.keep)
+            source = settings.corpus if isinstance(settings.corpus, str) else ""
+            remarks = [*notes, *read.seed_notes]
+            summary = RunSummary(method.name, settings.model, len(corpus.pairs), source, remarks, failures)
             write_outputs(staged, results, summary)
-        pairs = {"corpus": len(corpus.pairs), "examples": len(examples), "encoded": encoded}
-        record = {
-            **_provenance(job, method),
-            "inputs": {"corpus": corpus.fingerprint, "seeds": seed_files},
-            "pairs": {**pairs, "reused": len(corpus.pairs) + len(examples) - encoded},
-            "timings": job.timings,
-            "relations": {
-                result.relation: {
-                    "matches": len(result.matches),
-                    "seconds": round(one.seconds, 3),
-                    "worker": one.worker,
-                }
-                for result, (_, one) in zip(results, learned, strict=True)
-            },
-            "failures": failures,
-            "corpus": corpus.record(),
-        }
-        run_folder.write_record(staged, record, seeds)
-        if len(collect_answers(settings.out)) > len(answers):  # the old to-review.csv is about to be replaced
+        record = _record(job, method, read, learning)
+        run_folder.write_record(staged, record, read.seeds)
+        if len(collect_answers(settings.out)) > len(read.answers):  # the old to-review.csv is about to be replaced
             notes.append("Answers given during the run are kept, and the next run will learn from them.")
         if run_folder.publish(staged, settings.out, complete=not failures):
             notes.append(f"The last complete result is in {storage.join(settings.out, run_folder.LAST_GOOD)}.")
@@ -120,17 +106,36 @@ def listed(failures: Mapping[str, str]) -> str:
     return "\n".join(f'"{relation}" failed. {reason}' for relation, reason in failures.items())
 
 
-def _provenance(job: Job, method: Method) -> dict[str, Any]:
-    model, hardware = job.model, job.encoding.hardware
+def _learn(job: Job, method: Method, read: Input) -> _Learning:
+    settings, corpus = job.settings, read.corpus.pairs
+    relations = relations_of(read.seeds, typed_from_corpus(read.answers, corpus), settings.relations)
+    failures = {one.name: f"After your answers, {why}" for one in relations if (why := shortage(one))}
+    relations = [relation for relation in relations if relation.name not in failures]
+    examples, lessons = write_examples(relations, settings.cache)
+    encoded = job.encode(corpus, examples)
+    with job.timed("expand"):
+        expanding = Expanding(job.encoding, corpus, examples, lessons, method, settings.min_score)
+        outcomes = list(zip(relations, expanding.results(job.runner, job.reporter), strict=True))
+
+    failures |= {relation.name: outcome.reason for relation, outcome in outcomes if isinstance(outcome, Failure)}
+    learned = [(relation, outcome) for relation, outcome in outcomes if isinstance(outcome, Expanded)]
+    if not learned:
+        raise AdasreError(f"No relation could be learned, and {settings.out} is as it was.\n{listed(failures)}")
+    counts = {"corpus": len(corpus), "examples": len(examples)}
+    return _Learning(learned, failures, {**counts, "encoded": encoded, "reused": sum(counts.values()) - encoded})
+
+
+def _record(job: Job, method: Method, read: Input, learning: _Learning) -> dict[str, Any]:
     return {
         "adasre": version("adasre"),
         "settings": job.settings.record(),
         "method": {"name": method.name, "settings": repr(method)},
-        "model": {
-            "name": model.name,
-            "backbone": model.backbone,
-            "revision": model.revision,
-            "fingerprint": model.fingerprint,
-        },
-        "hardware": {"device": hardware.device, "precision": hardware.precision, "workers": hardware.workers},
+        "model": {part: getattr(job.model, part) for part in ("name", "backbone", "revision", "fingerprint")},
+        "hardware": asdict(job.encoding.hardware),
+        "inputs": {"corpus": read.corpus.fingerprint, "seeds": read.seed_files},
+        "pairs": learning.pairs,
+        "timings": job.timings,
+        "relations": {relation.name: expanded.record() for relation, expanded in learning.learned},
+        "failures": learning.failures,
+        "corpus": read.corpus.record(),
     }

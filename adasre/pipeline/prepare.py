@@ -74,6 +74,8 @@ def _fingerprint(location: str) -> object:
     if storage.is_remote(location):  # without downloading it
         with storage.open_file(location) as remote:
             return asdict(storage.stat(location)), remote.metadata().get("ETag")
+    if not os.path.isfile(location):
+        raise AdasreError(f"{location} is a pipe or a device, which can be read only once. Save it to a file first.")
     with open(location, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

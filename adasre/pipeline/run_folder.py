@@ -7,6 +7,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from adasre import storage
 from adasre.errors import AdasreError
 from adasre.instances import Seed
@@ -17,16 +19,16 @@ RECORD = "run.json"
 SEEDS = f"{files.EXTRACTORS}/seeds.json"  # as they were given, before any answer
 MARKER = ".adasre-run"
 LAST_GOOD = "last-good"
-STAGING = ".staging-"
+STAGING = ".staging"
+LOCK = ".publish.lock"
 
 
 def check_owned(out: str) -> None:
     """A run writes only into a folder that is new, empty, or a run's."""
     if storage.exists(out) and not storage.is_folder(out):
         raise AdasreError(f"{out} is a file. Give --out a folder that is new, empty, or an earlier run's.")
-    if not storage.exists(out) or storage.exists(storage.join(out, MARKER)) or _has_record(out):
-        return
-    if [file for file in storage.files_in(out) if not file.location.endswith(".DS_Store")]:
+    names = set(storage.names_in(out)) - {".DS_Store"}
+    if names and MARKER not in names and not _has_record(out):
         raise AdasreError(f"{out} holds files that are not a run's. Give --out a new or empty folder.")
 
 
@@ -56,9 +58,15 @@ def write_record(staged: Path, record: dict[str, Any], seeds: Sequence[Seed]) ->
 
 @contextmanager
 def staging(out: str) -> Iterator[Path]:
-    """A local folder for a new result. Beside the old one, so that publishing it needs no more space."""
-    with tempfile.TemporaryDirectory(prefix=STAGING, dir=None if storage.is_remote(out) else out) as folder:
-        yield Path(folder)
+    """A local folder for a new result: beside the old one if it can be, so that publishing needs no more space."""
+    remote = storage.is_remote(out)
+    with nullcontext() if remote else FileLock(storage.join(out, LOCK)):
+        storage.remove(storage.join(out, STAGING))  # a killed run's
+        with tempfile.TemporaryDirectory() if remote else nullcontext(storage.join(out, STAGING)) as folder:
+            try:
+                yield Path(folder)
+            finally:
+                storage.remove(storage.join(out, STAGING))
 
 
 def publish(staged: Path, out: str, complete: bool) -> bool:
@@ -68,39 +76,26 @@ def publish(staged: Path, out: str, complete: bool) -> bool:
     """
     first = [files.TO_REVIEW, files.QUESTIONS]  # read together, and open in the user's spreadsheet until now
     last = [f"{files.EXTRACTORS}/{files.EXTRACTOR_INDEX}", RECORD]
-    names = [path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file()]
-    names = first + [name for name in names if name not in first + last] + last
-    source = _uploaded(staged, names, out) if storage.is_remote(out) else str(staged)
-    with _locked(out):
-        extractors = storage.files_in(storage.join(out, files.EXTRACTORS))
-        old = {f"{files.EXTRACTORS}/{Path(file.location).name}" for file in extractors}
-        if not complete and _has_record(out) and not read_record(out)["failures"]:
-            storage.remove(storage.join(out, LAST_GOOD))
-            for name in {*old, *names}:
-                if storage.exists(storage.join(out, name)):
-                    storage.write_bytes(storage.join(out, LAST_GOOD, name), storage.read_bytes(storage.join(out, name)))
-        for name in names:
-            storage.move(storage.join(source, name), storage.join(out, name))
-        for name in old.difference(names):
-            storage.remove(storage.join(out, name))
-        if complete:
-            storage.remove(storage.join(out, LAST_GOOD))
+    found = [path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file()]
+    new = first + [name for name in found if name not in first + last] + last
+    old = {f"{files.EXTRACTORS}/{name}" for name in storage.names_in(storage.join(out, files.EXTRACTORS))}
+    source, aside = storage.join(out, STAGING), storage.join(out, LAST_GOOD)
     if storage.is_remote(out):
-        storage.remove(source)
-    return storage.exists(storage.join(out, LAST_GOOD))
+        _copy(new, str(staged), source)
+    if not complete and _has_record(out) and not read_record(out)["failures"]:
+        _copy([name for name in {*old, *new} if storage.exists(storage.join(out, name))], out, aside)
+    for name in new:
+        storage.move(storage.join(source, name), storage.join(out, name))
+    for name in old.difference(new):
+        storage.remove(storage.join(out, name))
+    if complete:
+        storage.remove(aside)
+    return storage.exists(aside)
 
 
-def _uploaded(staged: Path, names: Sequence[str], out: str) -> str:
-    folder = storage.join(out, staged.name)
+def _copy(names: Sequence[str], source: str, target: str) -> None:
     for name in names:
-        storage.write_bytes(storage.join(folder, name), (staged / name).read_bytes())
-    return folder
-
-
-def _locked(out: str) -> Any:
-    from filelock import FileLock
-
-    return nullcontext() if storage.is_remote(out) else FileLock(storage.join(out, ".publish.lock"))
+        storage.write_bytes(storage.join(target, name), storage.read_bytes(storage.join(source, name)))
 
 
 def _has_record(run: str) -> bool:

@@ -1,14 +1,15 @@
-"""Entity types for seeds, which people rarely type, from a corpus that has them."""
+"""The corpus's entity types: for seeds, where people rarely type them, and against those that the settings name."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from adasre.instances import Instance, Mention, Seed, entity_key
+from adasre.config import RelationSettings
+from adasre.errors import AdasreError
+from adasre.instances import Instance, Mention, Seed, entity_key, type_key
 from adasre.pipeline.shards import Shards
 
 
@@ -27,19 +28,41 @@ def typed_from_corpus(seeds: Sequence[Seed], corpus: Shards) -> list[Seed]:
     return [replace(seed, instance=typed(seed.instance)) for seed in seeds]
 
 
+def check_declared_types(declared: Mapping[str, RelationSettings], corpus: Shards, whole: bool) -> list[str]:
+    """Notes on declared types that no mention has. If that rules out every pair of a `whole` corpus, an error."""
+    lists = [
+        (name, types) for name, rules in declared.items() for types in (rules.head_types, rules.tail_types) if types
+    ]
+    present = _type_names(corpus) if lists else {}
+    if lists and not present:
+        return ["The corpus has no entity types, so head_types and tail_types change nothing."]
+    notes = []
+    for name, types in lists:
+        if absent := [kind for kind in types if type_key(kind) not in present]:
+            listed = ", ".join(sorted(present.values())[:20])
+            notes.append(f'"{name}": no mention has the type {" or ".join(absent)}. The corpus has: {listed}.')
+            if whole and len(absent) == len(types):
+                raise AdasreError(f"{notes[-1]} Correct the relation's settings.")
+    return notes
+
+
 def _commonest_types(names: Collection[int], corpus: Shards) -> dict[int, str]:
     columns, wanted = corpus.pair_columns, pa.array(names, pa.uint64())
-    counts: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-    seen_at: dict[int, tuple[int, str]] = {}
+    counts: dict[int, Counter[int]] = defaultdict(Counter)
     for role in ("head", "tail"):
-        name_keys, type_keys = columns[f"{role}_name_key"], columns[f"{role}_type_key"].to_numpy()
-        rows = np.flatnonzero(pc.is_in(name_keys, wanted).to_numpy() & (type_keys != 0))
-        for row, name, kind in zip(rows, name_keys.take(rows).to_pylist(), type_keys[rows].tolist(), strict=True):
-            counts[name][kind] += 1
-            seen_at.setdefault(kind, (row, role))
-    samples = corpus.take(np.array([row for row, _ in seen_at.values()], np.int64)).to_pylist()
-    spelled = {kind: row[f"{role}_type"] for (kind, (_, role)), row in zip(seen_at.items(), samples, strict=True)}
-    return {name: spelled[max(kinds, key=kinds.__getitem__)] for name, kinds in counts.items()}
+        mentions = columns.select([f"{role}_name_key", f"{role}_type_key"]).rename_columns(["name", "type"])
+        mentions = mentions.filter(pc.is_in(mentions["name"], wanted))
+        for row in mentions.group_by(["name", "type"], use_threads=False).aggregate([([], "count_all")]).to_pylist():
+            if row["type"]:
+                counts[row["name"]][row["type"]] += row["count_all"]
+    spelled = _type_names(corpus) if counts else {}
+    return {name: spelled[kinds.most_common(1)[0][0]] for name, kinds in counts.items()}
+
+
+def _type_names(corpus: Shards) -> dict[int, str]:
+    tables = corpus.tables(["head_type", "tail_type"])
+    names = {name for table in tables for column in table.columns for name in column.unique().to_pylist() if name}
+    return {type_key(name): name for name in sorted(names)}
 
 
 def _name_key(instance: Instance, mention: Mention) -> int:

@@ -11,7 +11,7 @@ from adasre.pipeline.entries import read_entry, write_entry
 from adasre.pipeline.job import Job
 from adasre.pipeline.prepare import Corpus, read_options
 from adasre.pipeline.relations import checked
-from adasre.pipeline.seed_types import typed_from_corpus
+from adasre.pipeline.seed_types import check_declared_types, typed_from_corpus
 from adasre.reading import SeedSet, read_seeds
 
 
@@ -22,15 +22,24 @@ def given_seeds(settings: Settings) -> SeedSet:
     return checked(read_seeds(sources if len(sources) > 1 else sources[0], read_options(settings)), settings.relations)
 
 
-def ground_seeds(given: SeedSet, corpus: Corpus, job: Job) -> SeedSet:
-    """Bare pairs become the corpus's sentences, and mentions get their types from where the corpus got its own."""
+def ground_seeds(given: SeedSet, corpus: Corpus, job: Job, whole: bool) -> SeedSet:
+    """Bare pairs become the corpus's sentences, and mentions get their types from where the corpus got its own.
+
+    The corpus is not `whole` if entities were found in only a sample of its text.
+    """
+    if given.pairs and not whole:
+        raise AdasreError(
+            "Seeds without a sentence are looked up in all of the raw text, of which --sample reads only a part. "
+            "Leave out --sample, or give each seed a sentence."
+        )
     if given.pairs:
         given = checked(look_up(given, corpus.pairs.tables()), job.settings.relations)
     if len(corpus.documents):
         given = _typed_by_finder(given, job)
     elif job.settings.entities:
         given = replace(given, notes=(*given.notes, "The corpus marks its own mentions, so --entities is not used."))
-    return replace(given, seeds=tuple(typed_from_corpus(given.seeds, corpus.pairs)))
+    notes = check_declared_types(job.settings.relations, corpus.pairs, whole)
+    return replace(given, seeds=tuple(typed_from_corpus(given.seeds, corpus.pairs)), notes=(*given.notes, *notes))
 
 
 def _typed_by_finder(given: SeedSet, job: Job) -> SeedSet:

@@ -166,6 +166,15 @@ def test_any_name_will_do_for_a_relation_and_a_dropped_one_leaves_no_extractor(w
     assert len(list((warm / "run/extractors").glob("*.safetensors"))) == 1
 
 
+def test_declared_types_filter_matches_and_are_checked_against_the_corpus(warm):
+    run = mine(warm, relations={"acquired": {"head_types": ["org", "FIRM"], "tail_types": "ORG"}})
+    acquired = [match for match in run.matches.to_pylist() if match["relation"] == "acquired"]
+    assert {(match["head_type"], match["tail_type"]) for match in acquired} == {("ORG", "ORG")}
+    assert "no mention has the type FIRM" in (warm / "run/report.html").read_text(encoding="utf-8")
+    with pytest.raises(adasre.AdasreError, match=r"type PERSON\. The corpus has: DATE, LOC, ORG, PER"):
+        mine(warm, relations={"founded by": {"tail_types": "PERSON"}})
+
+
 def test_a_method_that_needs_words_runs_and_predicts(warm):
     run = mine(warm, method="breds", corpus=ROWS[:200], min_score=None)
     assert set(run.predict(ROWS[:200])["id"].to_pylist()) == set(run.matches["id"].to_pylist()) != set()
