@@ -18,13 +18,32 @@ def choose_device(name: str = "auto") -> str:
 
 
 def choose_precision(device: str, name: str = "auto") -> str:
-    """The fastest precision that the device computes natively, unless `name` says otherwise."""
+    """Half precision where the device computes it natively, else int8 where it does that, unless `name` is given."""
     if name not in ("auto", *PRECISIONS):
         raise AdasreError(f'There is no precision "{name}". Choose from: auto, {", ".join(PRECISIONS)}.')
+    if name == "int8" and not computes_int8(device):
+        raise AdasreError("The precision int8 needs an x86 processor with VNNI as the device. Use --precision auto.")
     if name != "auto":
         return name
     if device != "cpu":
         return "fp16"
+    return "bf16" if computes_bf16(device) else "int8" if computes_int8(device) else "fp32"
+
+
+def computes_bf16(device: str) -> bool:
     import torch
 
-    return "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
+    if device == "cpu":
+        return _processor_has("avx512_bf16")
+    return torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def computes_int8(device: str) -> bool:
+    """Without VNNI, x86 sums the products in 16 bits, which overflow."""
+    return device == "cpu" and (_processor_has("avx512_vnni") or _processor_has("avx_vnni"))
+
+
+def _processor_has(feature: str) -> bool:
+    import torch
+
+    return bool(torch.cpu.get_capabilities().get(feature))

@@ -1,7 +1,7 @@
 """Instances in, vectors out."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from adasre.encoding.deltas import apply_deltas
+from adasre.encoding.devices import computes_bf16
+from adasre.encoding.int8 import CALIBRATION, quantise
 from adasre.encoding.model import Model
 from adasre.encoding.packing import moved, pack, plan_batches
 from adasre.encoding.readout import Readout
@@ -20,7 +22,7 @@ from adasre.errors import AdasreError
 from adasre.instances import Instance
 from adasre.pairs import DIMENSIONS, Array
 
-DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.float32}
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 49_152}
 CHUNK_PAIRS = 8192  # tokenised together, while the chunk before is computed
 SMALLEST_BATCH = 256
@@ -32,17 +34,28 @@ class Encoder:
         self.batch_tokens = BATCH_TOKENS[self.device.type]
         self._vocabulary = model.source.vocabulary
         self._packed = model.source.is_packable
-        self.network = load_network(model).requires_grad_(False).eval().to(self.device, DTYPES[precision])
+        self.network = load_network(model).requires_grad_(False).eval().to(self.device)
+        if precision == "int8":
+            quantise(
+                self.network, lambda: self.states(CALIBRATION), DTYPES["bf16" if computes_bf16(device) else "fp32"]
+            )
+        else:
+            self.network.to(DTYPES[precision])
         self.readout = Readout.of(hidden_size(model), model.changes).to(self.device)
 
-    @torch.inference_mode()
     def encode(self, instances: Sequence[Instance]) -> Array:
         """Float16 `[len(instances), DIMENSIONS]`."""
-        chunks = [self._encode(windows) for windows in self._tokenised(instances)]
-        vectors = np.concatenate([np.empty((0, DIMENSIONS), np.float16), *chunks])
+        chunks = [
+            self._run(windows, lambda states: self.readout(states).half()) for windows in self._tokenised(instances)
+        ]
+        vectors = np.concatenate([np.empty((0, DIMENSIONS), np.float16), *(chunk.numpy() for chunk in chunks)])
         if not np.isfinite(vectors).all():
             raise AdasreError("The model overflows in this precision. Run again with --precision fp32.")
         return vectors
+
+    def states(self, instances: Sequence[Instance]) -> Tensor:
+        """What the readout is given, for fitting a new one."""
+        return torch.cat([self._run(windows, lambda states: states) for windows in self._tokenised(instances)])
 
     def _tokenised(self, instances: Sequence[Instance]) -> Iterator[Windows]:
         with ThreadPoolExecutor(1) as pool:
@@ -53,14 +66,15 @@ class Encoder:
                     yield waiting.popleft().result()
             yield from (last.result() for last in waiting)
 
-    def _encode(self, windows: Windows) -> Array:
+    @torch.no_grad()
+    def _run(self, windows: Windows, read: Callable[[Tensor], Tensor]) -> Tensor:
         if not self._packed:
             windows = replace(
                 windows, runs=windows.runs[windows.window_of], window_of=np.arange(len(windows.window_of))
             )
         while True:
             try:
-                return self._encode_batches(windows).cpu().numpy()
+                return self._run_batches(windows, read).cpu()
             except torch.OutOfMemoryError:
                 if self.batch_tokens <= SMALLEST_BATCH:
                     raise AdasreError(
@@ -68,11 +82,11 @@ class Encoder:
                     ) from None
                 self.batch_tokens //= 2
 
-    def _encode_batches(self, windows: Windows) -> Tensor:
+    def _run_batches(self, windows: Windows, read: Callable[[Tensor], Tensor]) -> Tensor:
         # Nothing here waits for a GPU, so the next batch is packed and copied while it computes this one.
         plan = list(plan_batches(windows, self.batch_tokens))
         batches = (moved(pack(windows, pairs, self._vocabulary), self.device) for pairs in plan)
-        vectors = torch.cat([self.readout(self.network(batch)).half() for batch in batches])
+        vectors = torch.cat([read(self.network(batch)) for batch in batches])
         return vectors[torch.from_numpy(np.concatenate(plan).argsort())]
 
 

@@ -45,7 +45,12 @@ class Layer(nn.Module):
             return rows.index_select(0, grid.flatten()).view(*grid.shape, heads, -1).transpose(1, 2)
 
         keys, values = by_head(keys_values, block.keys, 2 * self.heads).chunk(2, dim=1)
-        mixed = functional.scaled_dot_product_attention(by_head(queries, block.queries, self.heads), keys, values, mask)
+        asking = by_head(queries, block.queries, self.heads)
+        if queries.is_cpu:  # on groups this small, torch's fused kernel and its softmax by rows are both far slower
+            scores = torch.add(mask.mT.contiguous(), keys @ asking.contiguous().mT, alpha=keys.shape[-1] ** -0.5)
+            mixed = scores.softmax(dim=-2).mT @ values
+        else:
+            mixed = functional.scaled_dot_product_attention(asking, keys, values, mask)
         return mixed.transpose(1, 2).reshape(-1, queries.shape[1]).index_select(0, block.real)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from adasre.instances import type_key
-from adasre.methods.interface import Extractor, Method, Step, Task
+from adasre.methods.corpus import types_allowed
+from adasre.methods.interface import Extractor, Method, RelationRules, Step, Task
 from adasre.methods.questions import choose_questions
 from adasre.methods.registry import method_class
 from adasre.pairs import FEATURES, Array, Pairs
@@ -65,10 +65,11 @@ def score(extractor: Extractor, pairs: Pairs) -> Array:
     if len(pairs) == 0:
         return np.zeros(0, np.float32)
     scores = np.array(method_class(extractor.method).score(extractor, pairs), np.float32)
-    scores[~_types_allowed(extractor, pairs)] = 0
+    rules = RelationRules(*(extractor.values[name] for name in ("symmetric", "head_types", "tail_types")))
+    scores[~types_allowed(rules, pairs)] = 0
     approved, rejected = (np.isin(pairs.key, extractor.arrays[f"user.{kind}"]) for kind in ("yes", "no"))
     scores[approved], scores[rejected] = 1, 0
-    if extractor.values["symmetric"]:
+    if rules.symmetric:
         both_ways = _unordered_pair_numbers(pairs)
         best = np.zeros(both_ways.max() + 1, np.float32)
         np.maximum.at(best, both_ways, scores)
@@ -91,18 +92,6 @@ def _with_user_input(extractor: Extractor, task: Task, min_score: float | None) 
         arrays={name: np.array(array, order="C") for name, array in {**extractor.arrays, **arrays}.items()},
         values={**extractor.values, **values},
     )
-
-
-def _types_allowed(extractor: Extractor, pairs: Pairs) -> Array:
-    def fits(keys: Array, setting: str) -> Array:
-        declared = extractor.values[setting]
-        allowed = np.array([type_key(None), *map(type_key, declared)], np.uint64)  # an unknown type breaks no rule
-        return np.isin(keys, allowed) if declared else np.ones(len(keys), bool)
-
-    allowed = fits(pairs.head_type_key, "head_types") & fits(pairs.tail_type_key, "tail_types")
-    if extractor.values["symmetric"]:
-        allowed |= fits(pairs.tail_type_key, "head_types") & fits(pairs.head_type_key, "tail_types")
-    return allowed
 
 
 def _unordered_pair_numbers(pairs: Pairs) -> Array:

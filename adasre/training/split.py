@@ -8,7 +8,7 @@ HELD_OUT_FEWREL = (
     *("P57", "P86", "P102", "P118", "P123", "P140", "P159", "P176"),
     *("P241", "P264", "P403", "P674", "P991", "P1303", "P3373", "P4552"),
 )
-HELD_OUT_DOCRED = ("P69", "P166", "P35", "P576", "P580", "P272", "P1376")
+HELD_OUT_DOCRED = ("P69", "P166", "P35", "P576")
 RESERVED_ROWS = 50  # the last rows of each FewRel training relation are queries of the open benchmark
 
 

@@ -1,0 +1,66 @@
+"""Linear layers in 8-bit integers, for x86 processors with VNNI.
+
+Each token has its own scale, so a vector does not depend on its batch. BERT's few huge channels would use up that
+scale, so part of their size is moved into the weights (SmoothQuant, Xiao et al. 2023), as measured on a fixed text.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from adasre.instances import Instance, Mention
+
+SMOOTHING = 0.5
+CALIBRATION = [
+    Instance(
+        f"{head}{between}{tail}{rest}", Mention(0, len(head)), Mention(len(head + between), len(head + between + tail))
+    )
+    for head, between, tail, rest in [
+        ("Marie Curie", " (7 November 1867 – 4 July 1934) was a physicist, born in ", "Warsaw", "."),
+        ("Warfarin", " should not be given with ", "aspirin", ", as the risk of bleeding rises by 40%."),
+        ("The Danube", " flows through ten countries and into the ", "Black Sea", "; it is 2,850 km long."),
+        ("Nokia", ' said on Monday that it had "agreed to buy" ', "Alcatel-Lucent", " for €15.6 billion"),
+    ]
+]
+
+
+class Int8Linear(nn.Module):
+    def __init__(self, linear: nn.Linear, peaks: Tensor, dtype: torch.dtype) -> None:
+        super().__init__()
+        smoothing = peaks.clamp(min=1e-2) ** SMOOTHING / linear.weight.abs().amax(dim=0).clamp(min=1e-4) ** (
+            1 - SMOOTHING
+        )
+        self.shrink = smoothing.reciprocal().to(dtype)
+        weight = linear.weight / self.shrink
+        steps = weight.abs().amax(dim=1).clamp(min=1e-8) / 127
+        self.packed = torch.ops.onednn.qlinear_prepack(weight.div_(steps[:, None]).round_().to(torch.int8), None)
+        self.steps, self.zeros, self.offset = steps, torch.zeros(len(steps), dtype=torch.long), linear.bias.to(dtype)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        smooth = inputs * self.shrink
+        scales = smooth.abs().amax(dim=1, keepdim=True).clamp_(min=1e-6).div_(126)  # 126: bf16 may round upward
+        # oneDNN's fast kernels take unsigned inputs, so the sign bit is flipped and 128 stands for zero.
+        integers = smooth.div_(scales).round_().to(torch.int8).view(torch.uint8).bitwise_xor_(128)
+        products = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, 128, self.packed, self.steps, self.zeros, None, 1.0, 0, inputs.dtype, "none", [], ""
+        )
+        return torch.addcmul(self.offset, products, scales, out=products)
+
+
+def quantise(network: nn.Module, calibrate: Callable[[], object], dtype: torch.dtype) -> None:
+    """`calibrate` runs the float32 `network` once. What is not a linear layer is then computed in `dtype`."""
+    peaks: dict[nn.Module, Tensor] = {}
+
+    def record(linear: nn.Module, inputs: Any) -> None:
+        peaks[linear] = inputs[0].abs().flatten(0, -2).amax(dim=0)
+
+    linears = {name: part for name, part in network.named_modules() if isinstance(part, nn.Linear)}
+    for linear in linears.values():
+        linear.register_forward_pre_hook(record)
+    calibrate()
+    for name in list(linears):
+        linear = linears.pop(name)
+        network.set_submodule(name, Int8Linear(linear, peaks.pop(linear), dtype))
+    network.to(dtype)

@@ -1,0 +1,246 @@
+# The grammar of denials.py. A and B are the pair, C is a bystander. The first three affirmed frames are plain.
+verbs:
+  forms: [do, does, did, done, doing]
+  words:
+    - buy|buys|bought|bought|buying
+    - own|owns|owned|owned|owning
+    - fund|funds|funded|funded|funding
+    - sue|sues|sued|sued|suing
+    - supply|supplies|supplied|supplied|supplying
+    - build|builds|built|built|building
+    - design|designs|designed|designed|designing
+    - discover|discovers|discovered|discovered|discovering
+    - invent|invents|invented|invented|inventing
+    - establish|establishes|established|established|establishing
+    - lead|leads|led|led|leading
+    - visit|visits|visited|visited|visiting
+    - defeat|defeats|defeated|defeated|defeating
+    - win|wins|won|won|winning
+    - teach|teaches|taught|taught|teaching
+    - kill|kills|killed|killed|killing
+    - block|blocks|blocked|blocked|blocking
+    - inhibit|inhibits|inhibited|inhibited|inhibiting
+    - activate|activates|activated|activated|activating
+    - alter|alters|altered|altered|altering
+    - increase|increases|increased|increased|increasing
+    - reduce|reduces|reduced|reduced|reducing
+    - prevent|prevents|prevented|prevented|preventing
+    - relieve|relieves|relieved|relieved|relieving
+    - trigger|triggers|triggered|triggered|triggering
+    - contain|contains|contained|contained|containing
+    - use|uses|used|used|using
+    - produce|produces|produced|produced|producing
+    - replace|replaces|replaced|replaced|replacing
+    - attend|attends|attended|attended|attending
+    - oppose|opposes|opposed|opposed|opposing
+    - reject|rejects|rejected|rejected|rejecting
+    - ban|bans|banned|banned|banning
+    - take over|takes over|took over|taken over|taking over
+    - merge with|merges with|merged with|merged with|merging with
+    - invest in|invests in|invested in|invested in|investing in
+    - bind to|binds to|bound to|bound to|binding to
+    - react with|reacts with|reacted with|reacted with|reacting with
+    - live in|lives in|lived in|lived in|living in
+    - study at|studies at|studied at|studied at|studying at
+    - pass through|passes through|passed through|passed through|passing through
+    - move to|moves to|moved to|moved to|moving to
+  affirmed:
+    - "{A} {did} {B}"
+    - "{A} {does} {B}"
+    - "{B} was {done} by {A}"
+    - "{A} did {do} {B}"
+    - "{A} has {done} {B} twice"
+    - "{A} managed to {do} {B}"
+    - "{A} went on to {do} {B}"
+    - "{A} succeeded in {doing} {B}"
+    - "{A} admitted {doing} {B}"
+    - "{A} was shown to {do} {B}"
+    - "{A} significantly {did} {B}"
+    - "both {A} and {C} {did} {B}"
+    - "after {doing} {B}, {A} turned to {C}"
+    - "{A} not only {did} {B} but also {C}"
+    - "{A} {did} not just {C} but {B}"
+    - "{A} {did} {B}, not {C}"
+    - "{A} {did} {B} rather than {C}"
+    - "{A}, not {C}, {did} {B}"
+    - "it was {A}, and not {C}, that {did} {B}"
+    - "{A} did not {do} {C} but {B}"
+    - "{A} never {did} {C}, but {did} {B}"
+    - "{C} did not {do} it, but {A} {did} {B}"
+    - "{A} did not {do} {B} until much later"
+    - "{A}, which was not well known, {did} {B}"
+    - "{A}, who never met {C}, {did} {B}"
+    - "{A} never regretted {doing} {B}"
+    - "{A} did not hesitate to {do} {B}"
+    - "{A} {did} {B} without any help"
+    - "{A} {did} {B} with no ill effects"
+    - "{A} {did} {B} no fewer than three times"
+    - "none other than {A} {did} {B}"
+  denied:
+    - "{A} did not {do} {B}"
+    - "{A} does not {do} {B}"
+    - "{A} didn't {do} {B}"
+    - "{A} doesn’t {do} {B}"
+    - "{A} never {did} {B}"
+    - "{A} has not {done} {B}"
+    - "{A} has never {done} {B}"
+    - "{A} has yet to {do} {B}"
+    - "{A} will not {do} {B}"
+    - "{A} won't be {doing} {B}"
+    - "{A} cannot {do} {B}"
+    - "{A} could not {do} {B}"
+    - "{A} does not appear to {do} {B}"
+    - "{A} did not significantly {do} {B}"
+    - "{A} did not, as is often claimed, {do} {B}"
+    - "{B} was not {done} by {A}"
+    - "{B} was never {done} by {A}"
+    - "{B} isn't {done} by {A}"
+    - "{B} was {done} by {C}, not by {A}"
+    - "{A} failed to {do} {B}"
+    - "{A} refused to {do} {B}"
+    - "{A} declined to {do} {B}"
+    - "{A} was unable to {do} {B}"
+    - "{A} decided against {doing} {B}"
+    - "{A} ruled out {doing} {B}"
+    - "{A} denied {doing} {B}"
+    - "{A} denies having {done} {B}"
+    - "{A} was barred from {doing} {B}"
+    - "{A} had no part in {doing} {B}"
+    - "{A} has no plans to {do} {B}"
+    - "{A} abandoned its attempt to {do} {B}"
+    - "{A} tried in vain to {do} {B}"
+    - "{A} is wrongly said to have {done} {B}"
+    - "{A} left without ever {doing} {B}"
+    - "neither {A} nor {C} {did} {B}"
+    - "neither {C} nor {A} {does} {B}"
+    - "{A} {did} neither {C} nor {B}"
+    - "{A} {did} {C}, not {B}"
+    - "{A} {did} {C} but not {B}"
+    - "{A} {did} {C} rather than {B}"
+    - "{A} {did} {C} instead of {B}"
+    - "{C}, not {A}, {did} {B}"
+    - "unlike {A}, {C} {does} {B}"
+    - "it was not {A} that {did} {B}"
+    - "at no point did {A} {do} {B}"
+    - "nor did {A} {do} {B}"
+    - "{A} did not {do} {C}, nor did it {do} {B}"
+    - "there is no record of {A} {doing} {B}"
+    - "{A}, which never {did} {B}, is close to {C}"
+    - "the plan for {A} to {do} {B} fell through"
+states:
+  forms: [state]
+  words: [
+    based in, located in, a branch of, owned by, run by, the head of, the largest city of, a product of, a rival of,
+    a pupil of, the brother of, a citizen of, buried in, named after, made from, derived from, a form of, related to,
+    associated with, linked to, responsible for, effective against, a remedy for, a source of, involved in, found in,
+    an inhibitor of, a risk factor for, metabolised by, the inventor of, a graduate of, a supplier to, next to, from,
+  ]
+  affirmed:
+    - "{A} is {state} {B}"
+    - "{A} was {state} {B}"
+    - "{A} has been {state} {B}"
+    - "{A} is indeed {state} {B}"
+    - "{A} has always been {state} {B}"
+    - "{A} turned out to be {state} {B}"
+    - "{A}, {state} {B}, is not large"
+    - "{A}, which is {state} {B}, did not respond"
+    - "{A} is {state} {B}, not {C}"
+    - "{A} is not {state} {C} but {B}"
+    - "{A} is not only {state} {B}"
+    - "{A} is {state} {B} and has no ties to {C}"
+    - "{A}, but not {C}, was {state} {B}"
+    - "{A}, not far from {C}, is {state} {B}"
+  denied:
+    - "{A} is not {state} {B}"
+    - "{A} was not {state} {B}"
+    - "{A} isn't {state} {B}"
+    - "{A} wasn’t {state} {B}"
+    - "{A} was never {state} {B}"
+    - "{A} has never been {state} {B}"
+    - "{A} is not, and never was, {state} {B}"
+    - "{A} is in no way {state} {B}"
+    - "{A} is by no means {state} {B}"
+    - "{A} was not found to be {state} {B}"
+    - "{A} proved not to be {state} {B}"
+    - "{A} is mistakenly described as {state} {B}"
+    - "{A} denied being {state} {B}"
+    - "{A} is {state} {C}, not {B}"
+    - "{A} is {state} {C} rather than {B}"
+    - "{C}, but not {A}, was {state} {B}"
+    - "neither {A} nor {C} is {state} {B}"
+    - "far from being {state} {B}, {A} is {state} {C}"
+links:
+  forms: [link]
+  words: [link, association, interaction, connection, correlation, effect, agreement, merger, partnership, reaction, border]
+  affirmed:
+    - "there is a {link} between {A} and {B}"
+    - "{A} has a {link} with {B}"
+    - "a {link} between {A} and {B} was found"
+    - "a significant {link} of {A} with {B} was observed"
+    - "a clear {link} was reported between {A} and {B}"
+    - "the study showed a strong {link} between {A} and {B}"
+    - "the {link} of {A} with {B} was completed"
+    - "the {link} between {A} and {B} is not well understood"
+    - "the {link} of {A} with {B} should not be ignored"
+    - "{A} had a marked {link} on the levels of {B}"
+    - "{A} has a {link} with {B} but not with {C}"
+  denied:
+    - "there is no {link} between {A} and {B}"
+    - "{A} has no {link} with {B}"
+    - "no {link} between {A} and {B} was found"
+    - "no significant {link} of {A} with {B} was observed"
+    - "no {link} was reported between {A} and {B}"
+    - "the study showed no {link} between {A} and {B}"
+    - "the study failed to find any {link} between {A} and {B}"
+    - "a {link} between {A} and {B} was not detected"
+    - "a {link} between {A} and {B} was ruled out"
+    - "the {link} of {A} with {B} never took place"
+    - "the {link} of {A} with {B} was called off"
+    - "{A} had no {link} on the levels of {B}"
+    - "{A} and {B} have no {link}"
+    - "{A} and {B} never had a {link}"
+    - "{A} lacks any {link} with {B}"
+    - "the absence of a {link} between {A} and {B} was confirmed"
+    - "{A} was combined with {B} without any {link}"
+    - "{A} has a {link} with {C} but not with {B}"
+affirming:
+  - "it is true that {clause}"
+  - "there is good evidence that {clause}"
+  - "there is no doubt that {clause}"
+  - "nobody denies that {clause}"
+  - "it is no secret that {clause}"
+  - "few people know that {clause}"
+  - "{C} confirmed that {clause}"
+  - "{C} did not know that {clause}"
+  - "reports that {clause} were correct"
+  - "the data show that {clause}"
+denying:
+  - "it is not true that {clause}"
+  - "it is false that {clause}"
+  - "it is a myth that {clause}"
+  - "there is no evidence that {clause}"
+  - "nothing suggests that {clause}"
+  - "we found no sign that {clause}"
+  - "{C} denied that {clause}"
+  - "{C} dismissed rumours that {clause}"
+  - "{C} wrongly reported that {clause}"
+  - "reports that {clause} were false"
+  - "the claim that {clause} is unfounded"
+  - "the idea that {clause} has been disproved"
+  - "the data do not show that {clause}"
+settings:
+  - "in 1998, {clause}"
+  - "{clause} in 2011"
+  - "according to {C}, {clause}"
+  - "{clause}, a spokesman said on Monday"
+  - "in a trial of 240 healthy volunteers, {clause}"
+  - "{clause} at the doses tested"
+  - "contrary to popular belief, {clause}"
+  - "despite months of talks, {clause}"
+  - "the records show that {clause}"
+  - "although the details were not disclosed, {clause}"
+  - "{clause}, though nobody knows why"
+  - "{clause}, and {C} did not object"
+  - "{C} never commented, but {clause}"
+  - "not surprisingly, {clause}"
+  - "{clause} during the war"

@@ -1,0 +1,138 @@
+"""Pre-training, stage by stage: the encoder if asked, then the heads, the thresholds and the bank of old relations."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, Protocol, TypeVar
+
+import numpy as np
+
+from adasre.encoding.devices import choose_device, choose_precision
+from adasre.encoding.encoder import Encoder
+from adasre.encoding.model import MANIFEST, Model, load_model
+from adasre.errors import AdasreError
+from adasre.instances import Instance, Labelled, digest
+from adasre.pairs import Array, Pairs
+from adasre.pipeline.progress import Reporter
+from adasre.pipeline.vectors import encoded
+from adasre.training.contrast import ContrastObjective
+from adasre.training.data import TrainingData, read_training_rows
+from adasre.training.distillation import DistillationObjective, distillation_instances
+from adasre.training.heads import HeadsObjective
+from adasre.training.loop import Objective, State, restore
+from adasre.training.projection import fit_readout
+from adasre.training.threshold import learn_threshold
+from adasre.training.tunable import check_tunable
+
+HEAD_ROWS, BANK_ROWS, FEWEST_HEAD_ROWS = 100, 24, 10  # of each relation
+DEFAULT_STEPS = {"frozen": 0, "adapters": 640, "finetune": 640, "distil": 3000}
+Built = TypeVar("Built", bound=Objective)
+
+
+class Trainer(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def __call__(self, stage: str, build: Callable[[], Objective]) -> State: ...
+
+
+@dataclass(frozen=True)
+class Recipe:
+    data: Sequence[str]
+    model: str
+    encoder: Literal["frozen", "adapters", "finetune", "distil"] = "frozen"
+    teacher: str | None = None
+    steps: int | None = None
+    strength: float = 1.0
+
+
+class Pretraining:
+    """Finds bad input when it is made. A stage is named by a hash of its inputs, so only its own work resumes."""
+
+    def __init__(self, recipe: Recipe, out: Path, cache: str | None, reporter: Reporter) -> None:
+        self.recipe = replace(recipe, steps=recipe.steps or DEFAULT_STEPS[recipe.encoder])
+        self.out, self.cache, self.reporter = out, cache, reporter
+        _refuse_foreign(out)
+        self.start = load_model(recipe.model)
+        self.teacher = load_model(recipe.teacher) if recipe.teacher else None
+        if recipe.encoder != "frozen":
+            check_tunable(self.start, recipe.encoder == "adapters")
+        self.rows = [row for location in recipe.data for row in read_training_rows(location)]
+        self.data = TrainingData.split(self.rows, " and ".join(recipe.data))
+        self.start.check_readable(row.instance.text for row in self.rows)
+
+    def run(self, trainer: Trainer) -> Model:
+        model = self.start if self.recipe.encoder == "frozen" else self._train_encoder(trainer)
+        model = replace(model, name=str(self.out), prior=self._train_prior(model, trainer))
+        record = {
+            **asdict(self.recipe),
+            "data": [Path(location).name for location in self.recipe.data],
+            "model": Path(self.recipe.model).name,
+            "teacher": self.recipe.teacher and Path(self.recipe.teacher).name,
+            "workers": trainer.size,
+            "rows": len(self.data.train),
+            "held_out": self.data.held_out,
+        }
+        model.save(self.out, record)
+        return model
+
+    def _train_encoder(self, trainer: Trainer) -> Model:
+        recipe, steps = self.recipe, self.recipe.steps or 0
+        inputs = [self.start.fingerprint, self.teacher and self.teacher.fingerprint, steps, trainer.size]
+        stage = self._stage(recipe.encoder, inputs)
+        if self.teacher:
+            instances = distillation_instances(self.rows)
+            targets = self._encoded(instances, self.teacher).matrix().astype(np.float16)
+            student = _trained(trainer, stage, partial(DistillationObjective, self.start, instances, targets, steps))
+            return replace(self.start, changes=student.encoder.deltas() | student.readout.arrays())
+        build = partial(ContrastObjective, self.start, self.data.train, recipe.encoder == "adapters", steps)
+        model = replace(self.start, changes=_trained(trainer, stage, build).encoder.deltas(recipe.strength))
+        self.reporter.note("Fitting the projection.")
+        device = choose_device()
+        readout = fit_readout(Encoder(model, device, choose_precision(device)), self.data.train)
+        return replace(model, changes={**model.changes, **readout.arrays()})
+
+    def _train_prior(self, model: Model, trainer: Trainer) -> dict[str, Array]:
+        rows = _first_of_each_relation(self.data.train, HEAD_ROWS)
+        relations = np.unique([row.relations[0] for row in rows], return_inverse=True)[1]
+        pairs = self._encoded([row.instance for row in rows], model)
+        vectors = pairs.matrix()
+        stage = self._stage("heads", [model.fingerprint, trainer.size])
+        prior = _trained(trainer, stage, partial(HeadsObjective, vectors, relations)).arrays()
+        self.reporter.note("Learning the thresholds.")
+        prior |= learn_threshold(prior, pairs, relations)
+        banked = np.concatenate([np.flatnonzero(relations == one)[:BANK_ROWS] for one in np.unique(relations)])
+        return prior | {"bank": vectors[banked].astype(np.float16), "bank.relation": relations[banked].astype(np.int32)}
+
+    def _encoded(self, instances: Sequence[Instance], model: Model) -> Pairs:
+        return encoded(instances, model, self.cache, reporter=self.reporter)
+
+    def _stage(self, name: str, inputs: list[object]) -> str:
+        content = [(row.instance.key, row.relations) for row in self.rows]
+        return f"{name}-{digest(json.dumps([inputs, content])):016x}"
+
+
+def _trained(trainer: Trainer, stage: str, build: Callable[[], Built]) -> Built:
+    state = trainer(stage, build)
+    objective = build()
+    restore(objective, state)
+    return objective
+
+
+def _first_of_each_relation(rows: Sequence[Labelled], most: int) -> list[Labelled]:
+    counts, kept = Counter[tuple[str, ...]](), []
+    for row in rows:
+        if len(row.relations) == 1 and counts[row.relations] < most:
+            counts[row.relations] += 1
+            kept.append(row)
+    return [row for row in kept if counts[row.relations] >= FEWEST_HEAD_ROWS]
+
+
+def _refuse_foreign(out: Path) -> None:
+    if (out / MANIFEST).exists():
+        raise AdasreError(f"{out} already holds a finished model. Choose another --out, or delete it first.")
+    if out.exists() and not (out / "checkpoints").is_dir() and (out.is_file() or any(out.iterdir())):
+        raise AdasreError(f"{out} holds files that pre-training did not write. Choose a new or empty folder.")

@@ -1,0 +1,45 @@
+"""Pre-trains a model on labelled rows with Ray Train, and writes a folder that `--model` accepts."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from adasre.cli.running import run_job
+from adasre.errors import AdasreError
+
+
+def main(
+    out: Annotated[Path, Option(help="The model folder to write. An unfinished one is resumed.")],
+    data: Annotated[list[str] | None, Option(help="Labelled rows; may be repeated. Default: download FewRel.")] = None,
+    model: Annotated[str, Option(help="The model to start from.")] = "base",
+    finetune: Annotated[bool, Option("--finetune", help="Train the backbone too.")] = False,
+    adapters: Annotated[bool, Option("--adapters", help="Train low-rank adapters in the backbone.")] = False,
+    teacher: Annotated[str | None, Option(help="Distil this model into --model.")] = None,
+    steps: Annotated[int | None, Option(min=1, help="Steps of the encoder's training.")] = None,
+    strength: Annotated[float, Option(min=0, max=1, help="How much of the encoder's change to keep.")] = 1.0,
+    workers: Annotated[int | None, Option(min=1, help="Default: one for each GPU, else each CPU.")] = None,
+    cache: Annotated[str | None, Option(help="Where vectors are stored.")] = None,
+) -> None:
+    from adasre.distributed.local import connect
+    from adasre.distributed.train import RayTrainer
+    from adasre.distributed.workers import refuse_vanishing
+    from adasre.evaluation.download import fewrel_folder
+    from adasre.pipeline.progress import TerminalReporter
+    from adasre.training.pretrain import Pretraining, Recipe
+
+    modes: list[Any] = [
+        name for name, on in {"finetune": finetune, "adapters": adapters, "distil": teacher}.items() if on
+    ]
+    if len(modes) > 1:
+        raise AdasreError("--finetune, --adapters and --teacher are different ways to train the encoder. Give one.")
+    recipe = Recipe(data or [fewrel_folder(cache)], model, modes[0] if modes else "frozen", teacher, steps, strength)
+    pretraining = Pretraining(recipe, out.resolve(), cache, TerminalReporter())
+    with connect():
+        refuse_vanishing(out)
+        pretraining.run(RayTrainer(out.resolve(), workers))
+    print(f"Done. Use it with --model {out}, and see the curves with: tensorboard --logdir {out / 'tensorboard'}")
+
+
+if __name__ == "__main__":
+    run_job(main)
