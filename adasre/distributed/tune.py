@@ -22,7 +22,8 @@ def run_sweep(sweep: Sweep, space: Space, samples: int, out: str, model: str, re
     folder = storage.join(out, sweep.name)
     # It would print each failed trial's traceback, which is in the trial's error.txt anyway.
     logging.getLogger("ray.tune.execution.tune_controller").setLevel(logging.CRITICAL)
-    results = list(_tuner(sweep, space, samples, out, folder).fit())
+    grid = _tuner(sweep, space, samples, out, folder).fit()
+    results = [grid[place] for place in range(len(grid))]
     failed = [result for result in results if result.error]
     if failed and len(failed) == len(results):
         cause = getattr(failed[0].error, "cause", failed[0].error)

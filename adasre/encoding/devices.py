@@ -22,7 +22,7 @@ def choose_precision(device: str, name: str = "auto") -> str:
     if name not in ("auto", *PRECISIONS):
         raise AdasreError(f'There is no precision "{name}". Choose from: auto, {", ".join(PRECISIONS)}.')
     if name == "int8" and not computes_int8(device):
-        raise AdasreError("The precision int8 needs an x86 processor with VNNI as the device. Use --precision auto.")
+        raise AdasreError("The precision int8 needs an x86 processor with AVX2 as the device. Use --precision auto.")
     if name != "auto":
         return name
     if device != "cpu":
@@ -39,8 +39,7 @@ def computes_bf16(device: str) -> bool:
 
 
 def computes_int8(device: str) -> bool:
-    """Without VNNI, x86 sums the products in 16 bits, which overflow."""
-    return device == "cpu" and (_processor_has("avx512_vnni") or _processor_has("avx_vnni"))
+    return device == "cpu" and _processor_has("avx2")
 
 
 def _processor_has(feature: str) -> bool:

@@ -1,4 +1,4 @@
-"""Linear layers in 8-bit integers, for x86 processors with VNNI.
+"""Linear layers in 8-bit integers, for x86 processors.
 
 Each token has its own scale, so a vector does not depend on its batch. BERT's few huge channels would use up that
 scale, so part of their size is moved into the weights (SmoothQuant, Xiao et al. 2023), as measured on a fixed text.
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from adasre.instances import Instance, Mention
 
 SMOOTHING = 0.5
+WEIGHT_STEPS = 63  # without VNNI, x86 adds two products in 16 bits, which larger weights would overflow
 CALIBRATION = [
     Instance(
         f"{head}{between}{tail}{rest}", Mention(0, len(head)), Mention(len(head + between), len(head + between + tail))
@@ -27,20 +28,19 @@ CALIBRATION = [
 
 
 class Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear, peaks: Tensor, dtype: torch.dtype) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor, peaks: Tensor, dtype: torch.dtype) -> None:
+        """`peaks` has the usual largest size of each input."""
         super().__init__()
-        smoothing = peaks.clamp(min=1e-2) ** SMOOTHING / linear.weight.abs().amax(dim=0).clamp(min=1e-4) ** (
-            1 - SMOOTHING
-        )
-        self.shrink = smoothing.reciprocal().to(dtype)
-        weight = linear.weight / self.shrink
-        steps = weight.abs().amax(dim=1).clamp(min=1e-8) / 127
+        weight_peaks = weight.abs().amax(dim=0).clamp(min=1e-4)
+        self.shrink = (weight_peaks ** (1 - SMOOTHING) / peaks.clamp(min=1e-2) ** SMOOTHING).to(dtype)
+        weight = (weight / self.shrink).contiguous()
+        steps = weight.abs().amax(dim=1).clamp(min=1e-8) / WEIGHT_STEPS
         self.packed = torch.ops.onednn.qlinear_prepack(weight.div_(steps[:, None]).round_().to(torch.int8), None)
-        self.steps, self.zeros, self.offset = steps, torch.zeros(len(steps), dtype=torch.long), linear.bias.to(dtype)
+        self.steps, self.zeros, self.offset = steps, torch.zeros(len(steps), dtype=torch.long), bias.to(dtype)
 
     def forward(self, inputs: Tensor) -> Tensor:
         smooth = inputs * self.shrink
-        scales = smooth.abs().amax(dim=1, keepdim=True).clamp_(min=1e-6).div_(126)  # 126: bf16 may round upward
+        scales = smooth.abs().amax(dim=1, keepdim=True).clamp_(min=1e-20).div_(126)  # 126: bf16 may round upward
         # oneDNN's fast kernels take unsigned inputs, so the sign bit is flipped and 128 stands for zero.
         integers = smooth.div_(scales).round_().to(torch.int8).view(torch.uint8).bitwise_xor_(128)
         products = torch.ops.onednn.qlinear_pointwise(
@@ -62,5 +62,5 @@ def quantise(network: nn.Module, calibrate: Callable[[], object], dtype: torch.d
     calibrate()
     for name in list(linears):
         linear = linears.pop(name)
-        network.set_submodule(name, Int8Linear(linear, peaks.pop(linear), dtype))
+        network.set_submodule(name, Int8Linear(linear.weight, linear.bias, peaks.pop(linear), dtype))
     network.to(dtype)

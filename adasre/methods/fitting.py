@@ -93,7 +93,7 @@ def fit(
 
     scales = np.full((steps, *weights.shape[:-1], 2 * size), method.negative_weight, np.float32)
     scales[..., :size] = np.moveaxis(weights[..., positive_rows], -2, 0)
-    targets = np.repeat(np.float32([1, 0]), size)
+    targets = np.repeat(np.array([1, 0], np.float32), size)
     first = np.broadcast_to(start, (*weights.shape[:-1], len(start)))
     pool = np.concatenate([positives, *negatives])
     return adam(first, pool, rows, targets, scales / (2 * size), method.learning_rate, method.decay)

@@ -28,7 +28,7 @@ from adasre.training.threshold import learn_threshold
 from adasre.training.tunable import check_tunable
 
 HEAD_ROWS, BANK_ROWS, FEWEST_HEAD_ROWS = 100, 24, 10  # of each relation
-DEFAULT_STEPS = {"frozen": 0, "adapters": 640, "finetune": 640, "distil": 3000}
+DEFAULT_STEPS = {"frozen": 0, "adapters": 600, "finetune": 640, "distil": 3000}
 Built = TypeVar("Built", bound=Objective)
 
 

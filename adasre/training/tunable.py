@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from adasre.encoding.deltas import dense_delta, low_rank_delta
-from adasre.encoding.devices import computes_bf16
+from adasre.encoding.devices import computes_bf16, computes_int8
 from adasre.encoding.encoder import load_network
+from adasre.encoding.int8 import CALIBRATION
 from adasre.encoding.model import Model
 from adasre.encoding.packing import moved, pack, plan_batches
 from adasre.encoding.transformer import PackedBert
@@ -17,23 +18,9 @@ from adasre.encoding.windows import find_windows
 from adasre.errors import AdasreError
 from adasre.instances import Instance
 from adasre.pairs import Array
+from adasre.training.adapters import LowRank, add_adapters, add_int8_adapters
 
-RANK = 32
-FROZEN_SHARE = 0.25  # of the layers, from the bottom: they matter least, and skipping them shortens the backward pass
 BATCH_TOKENS = 4096
-
-
-class LowRank(nn.Module):
-    def __init__(self, frozen: nn.Linear, generator: torch.Generator) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.left = nn.Parameter(torch.zeros(frozen.out_features, RANK))
-        self.right = nn.Parameter(
-            torch.randn(RANK, frozen.in_features, generator=generator) / (3 * frozen.in_features) ** 0.5
-        )
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return torch.addmm(self.frozen(inputs), inputs @ self.right.T, self.left.T)
 
 
 class TunableEncoder(nn.Module):
@@ -42,17 +29,14 @@ class TunableEncoder(nn.Module):
         check_tunable(model, adapters)
         self.model = model
         self.network: Any = load_network(model).requires_grad_(False)
-        layers = self.network.layers
-        generator = torch.Generator().manual_seed(0)
-        self.half_precision = computes_bf16("cuda" if torch.cuda.is_available() else "cpu")
-        for layer in layers[int(FROZEN_SHARE * len(layers)) if adapters else 0 :]:
-            (layer.pointer if adapters else layer).requires_grad_(True)
-            for name, part in list(layer.named_children()):
-                if adapters and isinstance(part, nn.Linear):
-                    setattr(layer, name, LowRank(part, generator))
-        for part in self.network.modules():  # or autocast would convert them again at every step
-            if self.half_precision and isinstance(part, nn.Linear) and not part.weight.requires_grad:
-                part.bfloat16()
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.half_precision = computes_bf16(device)
+        if not adapters:
+            self.network.layers.requires_grad_(True)
+        elif computes_int8(device) and not self.half_precision:
+            add_int8_adapters(self.network, lambda: self(CALIBRATION))
+        else:
+            add_adapters(self.network, torch.bfloat16 if self.half_precision else torch.float32)
 
     def forward(self, instances: Sequence[Instance]) -> Tensor:
         """The five states of each instance."""

@@ -1,4 +1,9 @@
+import re
+import sys
+from ast import literal_eval
 from dataclasses import fields
+from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -172,3 +177,14 @@ def test_a_setting_out_of_range_is_refused(settings):
 def test_the_paper_preset_inherits_no_tuned_value(name):
     kind = method_class(name)
     assert {field.name for field in fields(kind) if field.default is not None} <= kind.paper_settings.keys()
+
+
+def test_the_docs_example_of_a_new_method_works(monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "method.md").read_text(encoding="utf-8")
+    source, line = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    [(name, place)] = literal_eval(f"{{{line}}}").items()
+    module = ModuleType(f"adasre.methods.{place.split(':')[0]}")
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setitem(METHODS, name, place)
+    exec(source, vars(module))
+    assert f1_on_corpus(configure(name), task_of()) > 0.5

@@ -36,7 +36,7 @@ def measure(stage: Stage) -> tuple[Table, list[Histogram]]:
     episodes = (one for one in stage.episodes if one.draw == 0 and len(one.seeds) == SEEDS)
     histograms = sorted((_histogram(stage, one) for one in episodes), key=lambda histogram: histogram.best_threshold)
     rows = [
-        [one.relation, round(100 * one.best_threshold, 2), *one.f1[[one.f1.argmax(), FIXED]].round(2).tolist()]
+        [one.relation, round(100 * one.best_threshold, 2), *np.array([one.f1.max(), one.f1[FIXED]]).round(2).tolist()]
         for one in histograms
     ]
     note = (

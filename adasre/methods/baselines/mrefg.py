@@ -51,7 +51,7 @@ class MRefG(ClassifierMethod):
             negatives = learner.random.choice(rejected, min(NEGATIVE_NODES, len(rejected)), replace=False)
             parts = [task.seeds, task.corpus.select(added), task.corpus.select(negatives)]
             labelled = Nodes.of(parts, learner.base.centre)
-            labels = np.repeat(np.float32([1, -1]), [len(task.seeds) + len(added), len(negatives)])
+            labels = np.repeat(np.array([1, -1], np.float32), [len(task.seeds) + len(added), len(negatives)])
             chances = self._label(Nodes.of([task.corpus.select(candidates)], learner.base.centre), labelled, labels)
 
             confidences = chances * sigmoid(scores[candidates])
@@ -73,7 +73,7 @@ class MRefG(ClassifierMethod):
         """For each graph and head, the neighbours' labels under attention; and a constant."""
         cosines = np.stack([own @ other.T for own, other in zip(nodes.parts, labelled.parts, strict=True)])
         entity = (nodes.names[:, None, :] == labelled.names).any(axis=2)
-        entity |= (nodes.types[:, None, :] == labelled.types).all(axis=2) & nodes.types.all(axis=1)[:, None]
+        entity |= (nodes.types[:, None, :] == labelled.types).all(axis=2) & nodes.types.all(axis=1, keepdims=True)
         verb = (nodes.verbs[:, None] == labelled.verbs) & (labelled.verbs != 0)
         semantic = cosines.mean(axis=0) >= self.link
         strengths = np.exp(self.sharpness * (cosines - 1))

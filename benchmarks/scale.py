@@ -1,0 +1,106 @@
+"""The paper's scale: 900,000 distinct pairs and 16 relations, with `fast`, through `ray job submit`."""
+
+import json
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice, permutations
+from pathlib import Path
+from random import Random
+
+from baselines import reference_style
+from measuring import ADASRE, measure, write_seeds
+
+from adasre.cli.running import run_job
+from adasre.evaluation.protocols import TREX_RELATIONS
+from adasre.instances import Labelled
+from adasre.reading import read_labelled
+
+ROOT = Path(__file__).parent.parent
+SUBMIT = ["ray", "job", "submit", "--", "python", "jobs/expand_all.py"]
+RELATIONS, ONE_MORE = (*TREX_RELATIONS, "P101"), "P106"
+WORD, LONGEST_NAME = re.compile(r"\w+"), 6
+
+
+def main(trex: Path, work: Path, pairs: int = 900_000) -> None:
+    """TREX is trex.jsonl.gz. WORK is a new folder, which will hold about 2 GB."""
+    work = work.resolve()
+    work.mkdir(parents=True)
+    rows = list(read_labelled(str(trex)))
+    seeds = write_seeds(work / "seeds.csv", rows, RELATIONS)
+    alone = write_seeds(work / "alone.csv", rows, [ONE_MORE])
+    beside = write_seeds(work / "beside.csv", rows, [*RELATIONS, ONE_MORE])
+    write_corpora(corpus_rows(rows), work, pairs)
+    del rows
+
+    def run(
+        label: str, command: list[str], size: str, cache: str, table: Path = seeds, head: int | None = None
+    ) -> None:
+        paths = {
+            "corpus": work / f"{size}.jsonl",
+            "seeds": table,
+            "out": work / label,
+            "cache": work / f"{cache}-cache",
+        }
+        print(json.dumps({"run": label, **measure(command, head, **paths, model="fast").figures()}), flush=True)
+
+    print(json.dumps({"reference style": round(reference_style([40] * 64, "cpu"), 2)}), flush=True)
+    run("tenth-in-process", [*ADASRE, "run"], "tenth", "in-process")
+    with local_head() as head:
+        run("tenth-on-ray", SUBMIT, "tenth", "tenth", head=head)
+        run("whole-on-ray", SUBMIT, "whole", "whole", head=head)
+    run("one-more-alone", [*ADASRE, "run"], "whole", "whole", alone)
+    run("one-more-beside-the-16", [*ADASRE, "run"], "whole", "whole", beside)
+
+
+def corpus_rows(rows: list[Labelled]) -> Iterator[dict]:
+    """12 pairs from a sentence with four of T-REx's names, and 10 to 15 from one with more."""
+    names, random = {name for row in rows for name in (row.instance.head_name, row.instance.tail_name)}, Random(0)
+    sentences = list(dict.fromkeys(row.instance.text for row in rows))
+    random.shuffle(sentences)
+    for text in sentences:
+        spans = list(find_names(text, names))
+        if len(spans) >= 4:
+            chosen = list(permutations(random.sample(spans, min(len(spans), 5)), 2))
+            for pair in random.sample(chosen, random.randint(10, 15) if len(spans) > 4 else len(chosen)):
+                head, tail = ({"name": text[start:end], "pos": [start, end]} for start, end in pair)
+                yield {"text": text, "h": head, "t": tail}
+
+
+def find_names(text: str, names: set[str]) -> Iterator[tuple[int, int]]:
+    """The longest first, without overlaps."""
+    words, taken = [word.span() for word in WORD.finditer(text)], 0
+    for place, (start, _) in enumerate(words):
+        ends = [end for _, end in words[place : place + LONGEST_NAME] if text[start:end] in names]
+        if ends and start >= taken and ends[-1] - start > 2:
+            taken = ends[-1]
+            yield start, taken
+
+
+def write_corpora(rows: Iterator[dict], work: Path, pairs: int) -> None:
+    written = 0
+    with (work / "whole.jsonl").open("w") as whole, (work / "tenth.jsonl").open("w") as tenth:
+        for written, row in enumerate(islice(rows, pairs), start=1):
+            for file in (whole, tenth) if written <= pairs // 10 else (whole,):
+                print(json.dumps(row), file=file)
+    if written < pairs:
+        raise SystemExit(f"T-REx gives only {written:,} pairs.")
+
+
+@contextmanager
+def local_head() -> Iterator[int]:
+    with subprocess.Popen([ROOT / "cluster" / "local.sh"], stdout=subprocess.DEVNULL) as head:
+        try:
+            while subprocess.run(["ray", "job", "list"], capture_output=True).returncode:
+                if head.poll() is not None:
+                    raise SystemExit("cluster/local.sh did not start.")
+                time.sleep(1)
+            yield head.pid
+        finally:
+            head.terminate()
+
+
+if __name__ == "__main__":
+    run_job(main)
