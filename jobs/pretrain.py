@@ -18,6 +18,7 @@ def main(
     teacher: Annotated[str | None, Option(help="Distil this model into --model.")] = None,
     steps: Annotated[int | None, Option(min=1, help="Steps of the encoder's training.")] = None,
     strength: Annotated[float, Option(min=0, max=1, help="How much of the encoder's change to keep.")] = 1.0,
+    judge_with: Annotated[str | None, Option(help="Train auto's judge too, with this weaker encoder's help.")] = None,
     workers: Annotated[int | None, Option(min=1, help="Default: one for each GPU, else each CPU.")] = None,
     cache: Annotated[str | None, Option(help="Where vectors are stored.")] = None,
 ) -> None:
@@ -28,12 +29,11 @@ def main(
     from adasre.pipeline.progress import TerminalReporter
     from adasre.training.pretrain import Pretraining, Recipe
 
-    modes: list[Any] = [
-        name for name, on in {"finetune": finetune, "adapters": adapters, "distil": teacher}.items() if on
-    ]
+    modes = [name for name, on in {"finetune": finetune, "adapters": adapters, "distil": teacher}.items() if on]
     if len(modes) > 1:
         raise AdasreError("--finetune, --adapters and --teacher are different ways to train the encoder. Give one.")
-    recipe = Recipe(data or [fewrel_folder(cache)], model, modes[0] if modes else "frozen", teacher, steps, strength)
+    mode: Any = modes[0] if modes else "frozen"
+    recipe = Recipe(data or [fewrel_folder(cache)], model, mode, teacher, steps, strength, judge_with)
     pretraining = Pretraining(recipe, out.resolve(), cache, TerminalReporter())
     with connect():
         refuse_vanishing(out)

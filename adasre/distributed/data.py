@@ -50,7 +50,7 @@ def spread(step: Callable[[Any], Any], units: Sequence[Any], gpus: int) -> Itera
         yield from _unpacked(outcomes)
 
 
-def _unpacked(outcomes: ray.data.Dataset) -> Iterator[Any]:
+def _unpacked(outcomes: Any) -> Iterator[Any]:
     try:
         for batch in outcomes.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
             for outcome in map(pickle.loads, batch["outcome"].to_pylist()):

@@ -64,7 +64,7 @@ class Backbone:
             tokenizer = Tokenizer.from_str(BertWordPieceTokenizer(str(self.folder / "vocab.txt")).to_str())
         else:
             return None
-        markers = [tokenizer.token_to_id(token) for token in ("[CLS]", "[SEP]", "[MASK]", "[UNK]")]
+        markers: list[Any] = [tokenizer.token_to_id(token) for token in ("[CLS]", "[SEP]", "[MASK]", "[UNK]")]
         return None if None in markers else Vocabulary(tokenizer, *markers)
 
     def _any_vocabulary(self) -> Vocabulary:
@@ -78,7 +78,8 @@ class Backbone:
         markers = [loaded.cls_token_id, loaded.sep_token_id, loaded.mask_token_id]
         if None in markers or not loaded.is_fast or self.config.get("is_encoder_decoder"):
             raise AdasreError(f'"{self.name}" is not an encoder with a mask token and character offsets. {remedy}')
-        return Vocabulary(loaded.backend_tokenizer, *markers, loaded.unk_token_id or loaded.mask_token_id)
+        markers.append(loaded.unk_token_id or loaded.mask_token_id)
+        return Vocabulary(loaded.backend_tokenizer, *markers)
 
 
 def fetch_backbone(name: str, revision: str | None = None) -> Backbone:

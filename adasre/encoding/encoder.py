@@ -32,6 +32,8 @@ class Encoder:
     def __init__(self, model: Model, device: str, precision: str) -> None:
         self.device = torch.device(device)
         self.batch_tokens = BATCH_TOKENS[self.device.type]
+        # Once glibc has freed a block this large, it keeps smaller ones for reuse, which spares the page faults.
+        torch.empty(30_000_000, dtype=torch.uint8)
         self._vocabulary = model.source.vocabulary
         self._packed = model.source.is_packable
         self.network = load_network(model).requires_grad_(False).eval().to(self.device)

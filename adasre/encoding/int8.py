@@ -40,7 +40,8 @@ class Int8Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         smooth = inputs * self.shrink
-        scales = smooth.abs().amax(dim=1, keepdim=True).clamp_(min=1e-20).div_(126)  # 126: bf16 may round upward
+        peaks = torch.maximum(smooth.amax(dim=1, keepdim=True), -smooth.amin(dim=1, keepdim=True))
+        scales = peaks.clamp_(min=1e-20).div_(126)  # 126: bf16 may round upward
         # oneDNN's fast kernels take unsigned inputs, so the sign bit is flipped and 128 stands for zero.
         integers = smooth.div_(scales).round_().to(torch.int8).view(torch.uint8).bitwise_xor_(128)
         products = torch.ops.onednn.qlinear_pointwise(

@@ -90,8 +90,8 @@ def _load_folder(name: str, folder: Path) -> Model:
         model = Model(name, fetch_backbone(manifest["backbone"], manifest["revision"]), changes, prior)
         if model.fingerprint != manifest["fingerprint"]:
             raise AdasreError(
-                f'The weights in {folder} were not trained on the backbone that its {MANIFEST} names, "{model.backbone}" '
-                f"at revision {model.revision}. {remedy}"
+                f"The weights in {folder} were not trained on the backbone that its {MANIFEST} names, "
+                f'"{model.backbone}" at revision {model.revision}. {remedy}'
             )
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise AdasreError(f"The model folder {folder} is damaged ({type(error).__name__}: {error}). {remedy}") from None

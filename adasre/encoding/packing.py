@@ -5,7 +5,7 @@ The sentence sees no prompt, so one pass over it serves all its pairs, and no pa
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -49,8 +49,8 @@ class Batch:
 
 def moved(value: Any, device: torch.device) -> Any:
     """A batch on `device`. Pinned memory lets the copy overlap with the GPU's work."""
-    if is_dataclass(value):
-        return type(value)(*(moved(getattr(value, field.name), device) for field in fields(value)))  # type: ignore[operator]
+    if not isinstance(value, Tensor):
+        return type(value)(**{name: moved(part, device) for name, part in vars(value).items()})
     return value.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else value.to(device)
 
 
@@ -94,7 +94,10 @@ def pack(windows: Windows, pairs: Array, vocabulary: Vocabulary) -> Batch:
     pool_starts = np.concatenate([prompt_starts, masks + 1, mentions[:, 0], mentions[:, 2]])
     pool_lengths = np.concatenate([head_lengths, tail_lengths, *(mentions[:, 1::2] - mentions[:, ::2]).T])
     return Batch(
-        *map(torch.from_numpy, (ids, positions, origins, masks)),
+        ids=torch.from_numpy(ids),
+        positions=torch.from_numpy(positions),
+        origins=torch.from_numpy(origins),
+        masks=torch.from_numpy(masks),
         sentences=_block(sentence_grid, owners, sentence_grid, owners),
         prompts=_block(prompt_grid, owners, keys, owners),
         masks_only=_block(mask_grid, np.arange(len(pairs)), keys, owners),

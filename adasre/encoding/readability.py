@@ -18,13 +18,14 @@ def check_readable(model_name: str, vocabulary: Vocabulary, texts: Sequence[str]
     letters, unread = 0, Counter[str]()
     for text, encoding in zip(texts, vocabulary.tokenizer.encode_batch(texts, add_special_tokens=False), strict=True):
         for token, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
-            if not text[start:end].isalpha():
+            own = [character for character in text[start:end] if character.isalpha()]
+            if not own:
                 continue
-            letters += end - start
-            script = unicodedata.name(text[start], "?").split()[0]
-            is_spelt_out = end - start == 1 and script not in ("LATIN", "CJK", "HIRAGANA", "KATAKANA", "HANGUL")
+            letters += len(own)
+            script = unicodedata.name(own[0], "?").split()[0]
+            is_spelt_out = len(own) == 1 and script not in ("LATIN", "CJK", "HIRAGANA", "KATAKANA", "HANGUL")
             if token == vocabulary.unknown or is_spelt_out:
-                unread[script] += end - start
+                unread[script] += len(own)
     if unread.total() > 0.5 * letters:
         script = unread.most_common(1)[0][0]
         raise AdasreError(

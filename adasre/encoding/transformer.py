@@ -34,7 +34,8 @@ class Layer(nn.Module):
         queries, keys_values = self.query(asking), self.key_value(states)
         attended = torch.cat([self._attend(queries, keys_values, *part) for part in attention])
         asking = self.attention_norm(self.mix(attended).add_(asking))
-        return self.output_norm(self.down(functional.gelu(self.up(asking))).add_(asking))
+        gelu = functional.gelu if torch.is_grad_enabled() else torch.ops.aten.gelu_
+        return self.output_norm(self.down(gelu(self.up(asking))).add_(asking))
 
     def point(self, states: Tensor, origins: Tensor) -> Tensor:
         sentences, prompts = states.split([len(states) - len(origins), len(origins)])

@@ -47,7 +47,7 @@ def find_windows(instances: Sequence[Instance], vocabulary: Vocabulary) -> Windo
 
     runs = np.stack([first, last, last, last], axis=1)
     for pair in np.flatnonzero(last - first > WINDOW_TOKENS):
-        runs[pair] = first[pair] + np.array(_window(*(mentions[pair] - first[pair]), last[pair] - first[pair]))
+        runs[pair] = np.add(first[pair], _window(last[pair] - first[pair], *(mentions[pair] - first[pair])))
     in_second_run = (mentions[:, [0, 0, 2, 2]] >= runs[:, [2]]).astype(int)
     mentions -= runs[:, [0]] + in_second_run * (runs[:, [2]] - runs[:, [1]])
     distinct, window_of = np.unique(runs, axis=0, return_inverse=True)
@@ -65,7 +65,7 @@ def _tokenise(texts: list[str], vocabulary: Vocabulary) -> tuple[Array, Array, A
     return np.fromiter(chain.from_iterable(ids), np.int64), offsets, np.concatenate([[0], counts.cumsum()])
 
 
-def _window(head_start: int, head_end: int, tail_start: int, tail_end: int, length: int) -> tuple[int, int, int, int]:
+def _window(length: int, head_start: int, head_end: int, tail_start: int, tail_end: int) -> tuple[int, int, int, int]:
     (start, first_end), (second_start, second_end) = sorted([(head_start, head_end), (tail_start, tail_end)])
     end = max(first_end, second_end)
     spare = WINDOW_TOKENS - (end - start)

@@ -29,7 +29,7 @@ class Task:
     reversed_seeds: Pairs  # the seeds with head and tail swapped, in the same order
     counter_examples: Pairs
     prior: Prior
-    rivals: Sequence[Pairs] = ()  # the seeds of each other relation
+    rivals: Sequence[Pairs] = ()  # of each other relation, the seeds that come near these
     rules: RelationRules = RelationRules()
     reviewed: int = 0  # how many of the seeds, the last ones, are review answers
     random_seed: int = 0

@@ -13,7 +13,8 @@ from adasre.cache import code_version, content_name, entry_name
 from adasre.instances import Instance
 from adasre.methods.extraction import Expansion, expand
 from adasre.methods.interface import Method, RelationRules, Task
-from adasre.pairs import Pairs
+from adasre.methods.similarity import comes_near
+from adasre.pairs import Array, Pairs
 from adasre.pipeline.encode import Encoding, stored_pairs
 from adasre.pipeline.expansions import read_expansion, write_expansion
 from adasre.pipeline.progress import Reporter
@@ -101,7 +102,7 @@ class Expanding:
             some(lesson.reversed_seeds),
             some(lesson.counter_examples),
             self.encoding.model.prior,
-            [some(other.seeds) for other in self.lessons if other is not lesson],
+            [examples.select(rows) for rows in self._rivals[number]],
             lesson.rules,
             lesson.reviewed,
         )
@@ -111,12 +112,22 @@ class Expanding:
         """One corpus object serves all relations of a process, as methods keep its statistics on it."""
         return stored_pairs(self.encoding, [self.corpus, self.examples], self.method.needs_words)
 
+    @cached_property
+    def _rivals(self) -> list[list[Array]]:
+        """For each relation, the rows of the others' seeds that come near it. So a new one leaves most as they were."""
+        vectors = stored_pairs(self.encoding, [self.examples], False)[0].matrix()
+        seeds = [np.array(lesson.seeds) for lesson in self.lessons]
+        return [
+            [near for rows in seeds if rows is not own and len(near := rows[comes_near(vectors[rows], vectors[own])])]
+            for own in seeds
+        ]
+
     def _name(self, number: int) -> str:
         """Of everything that decides the result."""
         lesson = self.lessons[number]
-        return entry_name(
-            self._shared_inputs, number, self._content(lesson.counter_examples), lesson.rules, lesson.reviewed
-        )
+        examples = [self._content(list(rows)) for rows in (lesson.seeds, lesson.counter_examples)]
+        rivals = [self._content(rows.tolist()) for rows in self._rivals[number]]
+        return entry_name(self._shared_inputs, examples, rivals, lesson.rules, lesson.reviewed)
 
     @cached_property
     def _shared_inputs(self) -> str:
@@ -125,11 +136,10 @@ class Expanding:
             code_version("methods", "pairs", "encoding/search", "encoding/words", "pipeline/expansions"),
             (encoding.fingerprint, encoding.hardware.precision, encoding.model.prior_fingerprint),
             (self.corpus.fingerprint, self.method, self.min_score),
-            [self._content(lesson.seeds) for lesson in self.lessons],
         )
 
-    def _content(self, rows: range) -> str:
-        columns = self.examples.pair_columns.slice(rows.start, len(rows)).columns
+    def _content(self, rows: list[int]) -> str:
+        columns = self.examples.pair_columns.take(np.array(rows, np.int64)).columns
         return content_name(b"".join(column.to_numpy().tobytes() for column in columns))
 
 

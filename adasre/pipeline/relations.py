@@ -66,7 +66,7 @@ def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Decla
 
     relations = []
     for name, own in given.items():
-        rules = declared.get(name, RelationSettings())
+        rules = declared.get(name) or RelationSettings.model_validate({})
         relation = Relation(
             name,
             [seed for key, seed in own.items() if key not in answered[name]],

@@ -14,22 +14,24 @@ from adasre.encoding.readout import Readout
 from adasre.instances import Instance, Labelled
 from adasre.pairs import CONTEXT, FEATURES, HEAD, TAIL, Array
 from adasre.training.denials import generated, negated
+from adasre.training.rehearsals import rehearsal_rows
 from adasre.training.tunable import TunableEncoder
 
-SENTENCES, PAIRS_EACH = 24, 8  # in one worker's batch
-START_SENTENCES = 2000
-DENIAL_SHARE = 0.15
+RELATION_ROWS = 220
+SENTENCES, PAIRS_EACH = 16, 8  # in one worker's batch
+START_SENTENCES = 1500
+DENIAL_SHARE = 0.12
 
 
 def distillation_instances(rows: Sequence[Labelled]) -> list[Instance]:
-    """The rows' pairs in both directions, and generated denials. No label is needed, only the teacher."""
-    random, real = Random(0), [row.instance for row in rows]
+    """Rows of every relation, some of them reversed, whole sentences, and denials."""
+    random, (kept, instances) = Random(0), rehearsal_rows(rows, (), RELATION_ROWS)
+    real = [row.instance for row in kept if row.relations]
     names = sorted({name for instance in real for name in (instance.head_name, instance.tail_name)})
-    count = int(DENIAL_SHARE * len({instance.text for instance in real}))
+    count = int(DENIAL_SHARE * len(real))
     denied = [made for instance in random.sample(real, count) if (made := negated(instance, random))]
     denied += [generated(random, names)[0] for _ in range(count)]
-    both_ways = (pair for instance in real for pair in (instance, instance.reversed()))
-    return list({instance.key: instance for instance in [*both_ways, *denied]}.values())
+    return list({instance.key: instance for instance in [*instances, *denied]}.values())
 
 
 class DistillationObjective(nn.Module):
@@ -37,7 +39,7 @@ class DistillationObjective(nn.Module):
 
     def __init__(self, student: Model, instances: Sequence[Instance], targets: Array, steps: int) -> None:
         super().__init__()
-        self.steps, self.learning_rate = steps, 3e-4
+        self.steps, self.learning_rate = steps, 2.5e-4
         self.encoder = TunableEncoder(student, adapters=False)
         self.readout = Readout(hidden_size(student))
         self._instances, self._targets = instances, targets

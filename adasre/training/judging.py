@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import torch
@@ -10,14 +11,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from adasre.methods.auto.growth import Growth
 from adasre.methods.auto.judge import Judge, as_matrix, groups_of, standardised
+from adasre.methods.auto.standards import is_constant
 from adasre.pairs import Array
-from adasre.training.rehearsals import Rehearsal
+from adasre.training.rehearsals import Rehearsal, Rehearsals
 
-ROUNDS = 3
+ROUNDS = 2
 EASY_SHARE = 0.12  # of the plain negatives is kept, weighted up to stand for the rest
 BATCH_ROWS = 1024
 BLINDED_SHARE = 0.06
 NOISE = 0.08
+PENALTY = 5e-5
 RELATION_NOISE = 0.3  # what is the same for a whole episode could name its relation, of which there are few
 
 
@@ -35,13 +38,20 @@ class Cases:
         return cls(inputs, truths, weights, parts[0].names)
 
 
+def rehearsed(stages: Sequence[Rehearsals], corpora: int, judge: Judge | None) -> Cases:
+    """The first stage is the model's own, and gets twice the corpora of another."""
+    random, shares = np.random.default_rng(corpora), [2, *[1] * (len(stages) - 1)]
+    draws = (stage.draw(corpora * share // sum(shares), random) for stage, share in zip(stages, shares, strict=True))
+    return gather_cases(chain.from_iterable(draws), judge)
+
+
 def gather_cases(rehearsals: Iterable[Rehearsal], judge: Judge | None) -> Cases:
     """Each episode counts about equally, however many matches it has."""
     random, parts = np.random.default_rng(0), []
     for rehearsal in rehearsals:
         growth = Growth(rehearsal.task, judge, ["denials"])
         truth, counted = rehearsal.truth[growth.rows], rehearsal.counted[growth.rows]
-        weights = growth.known.weights[growth.sampled] * counted / (rehearsal.truth[rehearsal.counted].sum() + 20)
+        weights = growth.known.weights[growth.sampled] * counted / (rehearsal.truth[rehearsal.counted].sum() + 30)
         last = growth.first_round()
         for number in range(ROUNDS + 1):
             last = growth.next_round(last) if number else last
@@ -57,13 +67,14 @@ class JudgeObjective(nn.Module):
         super().__init__()
         self.steps, self.learning_rate = steps, 6e-3
         self._cumulative = np.cumsum(cases.weights / cases.weights.sum())
-        self._mean, self._spread = cases.inputs.mean(axis=0), cases.inputs.std(axis=0) + 1e-3
+        present = np.ma.masked_invalid(cases.inputs)
+        self._mean = present.mean(axis=0).filled(0).astype(np.float32)
+        self._spread = present.std(axis=0).filled(1).astype(np.float32) + 1e-3
         self._inputs, self._truths = standardised(cases.inputs, self._mean, self._spread), cases.truths
         groups = groups_of(cases.names)
         self._group_of = np.unique(groups, return_inverse=True)[1]
         self._may_blind = ~np.isin(groups, ["seeds", "selection", "relation"])
-        is_constant = [name.startswith("relation.") or name.endswith("_spread") for name in cases.names]
-        self._noise = np.where(is_constant, RELATION_NOISE, NOISE).astype(np.float32)
+        self._noise = np.where(list(map(is_constant, cases.names)), RELATION_NOISE, NOISE).astype(np.float32)
         with torch.random.fork_rng():
             torch.manual_seed(0)
             self.layers = nn.ModuleList([nn.Linear(len(groups), 48), nn.Linear(48, 24), nn.Linear(24, 1)])
@@ -85,6 +96,3 @@ class JudgeObjective(nn.Module):
     def arrays(self) -> dict[str, Array]:
         layers = {f"judge.{name}": tensor.cpu().numpy().copy() for name, tensor in self.layers.state_dict().items()}
         return {**layers, "judge.mean": self._mean, "judge.spread": self._spread}
-
-
-PENALTY = 5e-5

@@ -1,4 +1,4 @@
-"""Pre-training, stage by stage: the encoder if asked, then the heads, the thresholds and the bank of old relations."""
+"""Pre-training, stage by stage: the encoder if asked, the heads, the thresholds, the bank, and the judge if asked."""
 
 import json
 from collections import Counter
@@ -15,6 +15,7 @@ from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import MANIFEST, Model, load_model
 from adasre.errors import AdasreError
 from adasre.instances import Instance, Labelled, digest
+from adasre.methods.auto.judge import Judge
 from adasre.pairs import Array, Pairs
 from adasre.pipeline.progress import Reporter
 from adasre.pipeline.vectors import encoded
@@ -22,13 +23,16 @@ from adasre.training.contrast import ContrastObjective
 from adasre.training.data import TrainingData, read_training_rows
 from adasre.training.distillation import DistillationObjective, distillation_instances
 from adasre.training.heads import HeadsObjective
+from adasre.training.judging import JudgeObjective, rehearsed
 from adasre.training.loop import Objective, State, restore
 from adasre.training.projection import fit_readout
+from adasre.training.rehearsals import Rehearsals, rehearsal_rows
 from adasre.training.threshold import learn_threshold
 from adasre.training.tunable import check_tunable
 
 HEAD_ROWS, BANK_ROWS, FEWEST_HEAD_ROWS = 100, 24, 10  # of each relation
-DEFAULT_STEPS = {"frozen": 0, "adapters": 600, "finetune": 640, "distil": 3000}
+DEFAULT_STEPS = {"frozen": 0, "adapters": 600, "finetune": 640, "distil": 1800}
+JUDGE_CORPORA = (24, 120)  # in each pass
 Built = TypeVar("Built", bound=Objective)
 
 
@@ -47,6 +51,7 @@ class Recipe:
     teacher: str | None = None
     steps: int | None = None
     strength: float = 1.0
+    judge_with: str | None = None  # a weaker encoder, which stands for the model on text of another kind
 
 
 class Pretraining:
@@ -58,6 +63,7 @@ class Pretraining:
         _refuse_foreign(out)
         self.start = load_model(recipe.model)
         self.teacher = load_model(recipe.teacher) if recipe.teacher else None
+        self.weaker = load_model(recipe.judge_with) if recipe.judge_with else None
         if recipe.encoder != "frozen":
             check_tunable(self.start, recipe.encoder == "adapters")
         self.rows = [row for location in recipe.data for row in read_training_rows(location)]
@@ -67,11 +73,14 @@ class Pretraining:
     def run(self, trainer: Trainer) -> Model:
         model = self.start if self.recipe.encoder == "frozen" else self._train_encoder(trainer)
         model = replace(model, name=str(self.out), prior=self._train_prior(model, trainer))
+        if self.weaker:
+            model = replace(model, prior={**model.prior, **self._train_judge([model, self.weaker], trainer)})
         record = {
             **asdict(self.recipe),
             "data": [Path(location).name for location in self.recipe.data],
             "model": Path(self.recipe.model).name,
             "teacher": self.recipe.teacher and Path(self.recipe.teacher).name,
+            "judge_with": self.recipe.judge_with and Path(self.recipe.judge_with).name,
             "workers": trainer.size,
             "rows": len(self.data.train),
             "held_out": self.data.held_out,
@@ -107,10 +116,26 @@ class Pretraining:
         banked = np.concatenate([np.flatnonzero(relations == one)[:BANK_ROWS] for one in np.unique(relations)])
         return prior | {"bank": vectors[banked].astype(np.float16), "bank.relation": relations[banked].astype(np.int32)}
 
+    def _train_judge(self, models: Sequence[Model], trainer: Trainer) -> dict[str, Array]:
+        """A judge's verdicts make the next round's evidence, so a first judge gathers the cases of the second."""
+        rows, instances = rehearsal_rows(self.rows, self.data.held_out)
+        stages = [
+            Rehearsals(rows, self._encoded(instances, one), one.prior, self.data.held_out if one.changes else None)
+            for one in models
+        ]
+        judge = None
+        for number, corpora in enumerate(JUDGE_CORPORA, start=1):
+            self.reporter.note(f"Rehearsing for the judge, pass {number} of {len(JUDGE_CORPORA)}.")
+            cases = rehearsed(stages, corpora, judge)
+            stage = self._stage(f"judge{number}", [[one.fingerprint for one in models], trainer.size])
+            judge = Judge(_trained(trainer, stage, partial(JudgeObjective, cases)).arrays())
+        assert judge is not None
+        return dict(judge.arrays)
+
     def _encoded(self, instances: Sequence[Instance], model: Model) -> Pairs:
         return encoded(instances, model, self.cache, reporter=self.reporter)
 
-    def _stage(self, name: str, inputs: list[object]) -> str:
+    def _stage(self, name: str, inputs: Sequence[object]) -> str:
         content = [(row.instance.key, row.relations) for row in self.rows]
         return f"{name}-{digest(json.dumps([inputs, content])):016x}"
 

@@ -72,7 +72,7 @@ def test_a_sentence_with_more_pairs_than_a_batch_holds(encoder):
 @pytest.mark.parametrize("precision", ["bf16", "int8"])
 def test_lower_precisions_agree_with_fp32_in_any_batch(model, encoder, precision):
     if precision == "int8" and not computes_int8("cpu"):
-        pytest.skip("needs VNNI")
+        pytest.skip("needs AVX2")
     instances, lower = example_instances(120), Encoder(model, "cpu", precision)
     exact = encoder.encode(instances)
 

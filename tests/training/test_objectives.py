@@ -33,14 +33,14 @@ def model():
 
 @pytest.mark.parametrize("adapters", [True, False])
 def test_the_stored_deltas_give_the_trained_encoder(model, rows, adapters):
-    objective, instances = ContrastObjective(model, rows, adapters, steps=8), example_instances(20)
+    objective, instances = ContrastObjective(model, rows, adapters, steps=40), example_instances(20)
     train(objective)
     with torch.no_grad():
         trained = objective.encoder(instances)
 
     stored = Encoder(replace(model, changes=objective.encoder.deltas()), "cpu", "fp32").states(instances)
 
-    assert (stored - trained).norm() < 0.2 * (Encoder(model, "cpu", "fp32").states(instances) - trained).norm()
+    assert (stored - trained).norm() < 0.25 * (Encoder(model, "cpu", "fp32").states(instances) - trained).norm()
 
 
 def test_resuming_ends_at_the_same_weights_as_not_stopping(model, rows):

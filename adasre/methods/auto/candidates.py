@@ -43,7 +43,7 @@ class Candidates:
         """For old relations' vectors, of which nothing else is kept."""
         count, vectors = len(vectors), vectors.astype(np.float32)
         keys, unopposed = np.arange(1, count + 1, dtype=np.uint64), np.full((count, 4), UNOPPOSED, np.float32)
-        usual_shapes, no_types = np.tile(np.float32([0.5, 3.3]), (count, 1)), np.zeros((count, 2), np.uint64)
+        usual_shapes, no_types = np.tile(np.array([0.5, 3.3], np.float32), (count, 1)), np.zeros((count, 2), np.uint64)
         return cls(
             space.points(vectors),
             keys,
@@ -93,10 +93,11 @@ class Gate:
     def scores(self, vectors: Array) -> Array:
         return vectors[:, FEATURES] @ self.weights + self.bias
 
-    def passing(self, pairs: Pairs) -> tuple[Array, Array]:
-        """The rows that pass, best first, and their competitors' leads."""
+    def passing(self, pairs: Pairs) -> tuple[Array, Array, Array]:
+        """The rows that pass, best first, their scores, and their competitors' leads."""
         scores = pairs.vectors.products(self.weights) + self.bias
         rows = np.flatnonzero(scores > GATE)
         rows = rows[np.lexsort((pairs.key[rows], -scores[rows]))]
         best = best_competitors(pairs, rows, scores[rows])
-        return rows, np.where(best > 0, best / scores[rows, None] - 1, UNOPPOSED).clip(UNOPPOSED, 1).astype(np.float32)
+        leads = np.where(best > 0, best / scores[rows, None] - 1, UNOPPOSED).clip(UNOPPOSED, 1)
+        return rows, scores[rows], leads.astype(np.float32)

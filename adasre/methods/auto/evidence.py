@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import torch
 
 from adasre.methods.auto.candidates import Candidates
 from adasre.methods.auto.space import PARTS, SHARES
@@ -12,6 +13,7 @@ from adasre.pairs import HEAD, TAIL, Array
 
 WIDTHS = (0.06, 0.15)  # of the neighbourhoods that vote
 RIDGE = 1.0
+COMPETITORS = ("head", "tail", "reversed", "any")
 Evidence = dict[str, Array]  # columns by "group.name"
 
 
@@ -23,6 +25,7 @@ class Known:
     seed_count: int
     reversed_seeds: Array
     weights: Array
+    old_directions: Array
 
     @cached_property
     def seeds(self) -> Candidates:
@@ -46,11 +49,21 @@ class Belief:
         yes = yes * max(30 / yes.sum(), 1)
         weights = (yes + no).astype(np.float32)
         targets = (yes / np.maximum(weights, 1e-9)).astype(np.float32)
-        scaled = inputs * np.sqrt(weights)[:, None]
-        solver = scaled @ np.linalg.inv(scaled.T @ scaled + RIDGE * np.eye(inputs.shape[1], dtype=np.float32))
-        direction, leverage = solver.T @ (targets * np.sqrt(weights)), np.einsum("ij,ij->i", solver, scaled)
+        direction, leverage = _ridge(inputs, targets, weights)
         left_out = (inputs @ direction - leverage * targets) / (1 - leverage)
         return cls(positive.astype(np.float32), negative.astype(np.float32), direction, left_out)
+
+
+def _ridge(inputs: Array, targets: Array, weights: Array) -> tuple[Array, Array]:
+    """The regression's weights, and each row's leverage. In torch, as NumPy has no triangular solver."""
+    roots = np.sqrt(weights)
+    scaled = torch.from_numpy(inputs * roots[:, None])
+    factor = torch.linalg.cholesky(torch.addmm(RIDGE * torch.eye(inputs.shape[1]), scaled.T, scaled))
+    whitened = torch.linalg.solve_triangular(factor, scaled.T, upper=False)
+    direction = torch.linalg.solve_triangular(
+        factor.T, whitened @ torch.from_numpy(targets * roots)[:, None], upper=True
+    )
+    return direction[:, 0].numpy(), whitened.square().sum(dim=0).numpy()
 
 
 class Comparison:
@@ -67,7 +80,7 @@ class Comparison:
         self._others = (~is_own).astype(np.float32)
         self.similarities = candidates.points @ known.pairs.points.T * self._others
         self._kernels = [np.exp((self.similarities - 0.5) * np.float32(1 / width)) * self._others for width in WIDTHS]
-        self.fixed = self._from_seeds() | self._from_structure()
+        self.fixed = self._from_seeds() | self._from_structure() | self._from_old_relations()
 
     def evidence(self, belief: Belief) -> Evidence:
         points, positive = self.candidates.points, belief.positive
@@ -97,6 +110,15 @@ class Comparison:
             evidence[f"{group}.{name}_best"] = similarities.max(axis=1)
         return evidence
 
+    def _from_old_relations(self) -> Evidence:
+        """How much more than the seeds a pair resembles some old relation, which may well be the seeds' own."""
+        directions, count = self.known.old_directions, self.known.seed_count
+        if len(directions) == 0:
+            return {"rivals.lead": np.full(len(self.candidates), np.nan, np.float32)}
+        others = self._others[:, :count]
+        usual = others @ (self.known.seeds.points @ directions.T) / np.maximum(others.sum(axis=1, keepdims=True), 1)
+        return {"rivals.lead": (self.candidates.points @ directions.T - usual).max(axis=1)}
+
     def _from_structure(self) -> Evidence:
         candidates, seeds = self.candidates, self.known.seeds
         head_type, tail_type = type_agreement(candidates.types, seeds.types).T
@@ -108,20 +130,3 @@ class Comparison:
             "shape.gap": candidates.shapes[:, 1],
             **{f"competition.{name}": candidates.competitors[:, place] for place, name in enumerate(COMPETITORS)},
         }
-
-
-COMPETITORS = ("head", "tail", "reversed", "any")
-ABSOLUTE = ("types", "competition")  # the seeds' own values say nothing here
-TELLING = ("seeds.context_mean", "selection.mean", "regression.score", "reversed.mean")
-
-
-def judge_inputs(evidence: Evidence, of_seeds: Evidence, situation: dict[str, float]) -> Evidence:
-    """The evidence, how it compares with the seeds' own, and what holds for the whole relation."""
-    count = len(evidence["related.logit"])
-    relative = {
-        f"{name}_beside_seeds": column - of_seeds[name].mean()
-        for name, column in evidence.items()
-        if not name.startswith(ABSOLUTE)
-    }
-    spreads = {f"{name}_spread": float(of_seeds[name].std()) for name in TELLING[:2]}
-    return evidence | relative | {name: np.full(count, value) for name, value in (situation | spreads).items()}

@@ -45,7 +45,8 @@ def groups_of(names: Collection[str]) -> list[str]:
 
 
 def standardised(matrix: Array, mean: Array, spread: Array) -> Array:
-    return ((matrix - mean) / spread).clip(-REACH, REACH)
+    """Evidence that is missing counts as average."""
+    return np.nan_to_num((matrix - mean) / spread).clip(-REACH, REACH)
 
 
 @cache

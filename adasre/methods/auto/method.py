@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from adasre.methods.auto.doubts import doubtful_seeds
-from adasre.methods.auto.growth import Growth, Round
+from adasre.methods.auto.growth import BELIEVED, Growth, Round
 from adasre.methods.auto.judge import Judge
 from adasre.methods.auto.verdict import Verdict
 from adasre.methods.interface import Extractor, Learned, Selected, Step, Task
@@ -15,8 +15,17 @@ from adasre.methods.settings import Count, Rate, Share
 from adasre.pairs import Array, Pairs
 
 Part = Literal[
-    *("mentions", "types", "related", "competition", "reversed", "shape"),
-    *("neighbours", "regression", "rivals", "phase 1", "denials"),
+    "mentions",
+    "types",
+    "related",
+    "competition",
+    "reversed",
+    "shape",
+    "neighbours",
+    "regression",
+    "rivals",
+    "phase 1",
+    "denials",
 ]
 
 
@@ -26,8 +35,9 @@ class Auto:
     needs_words: ClassVar[bool] = False
     paper_settings: ClassVar[Mapping[str, Any]] = {}
 
-    rounds: Count = 4
-    cut: Share = 0.4
+    rounds: Count = 3
+    cut: Share | None = None  # None takes the one with the best expected F1
+    lowest_cut: Share = 0.2
     drift: Rate = 1.0  # a round that raises the seeds' left-out loss by more than this is undone, and is the last
     without: tuple[Part, ...] = ()  # for ablations
 
@@ -40,13 +50,14 @@ class Auto:
             following = growth.next_round(last)
             chances = growth.trusted(last)[growth.sampled]
             drifted = following.loss > first.loss + self.drift
-            added = (chances >= self.cut) & ~selected & (not drifted)
+            added = (chances >= BELIEVED) & ~selected & (not drifted)
             trace += self._steps(number, growth, last, following, added, chances)
             if drifted:
                 break
             last, selected = following, selected | added
         doubts = doubtful_seeds(growth.known, len(task.seeds) - task.reviewed)
-        return Learned(last.verdict.extractor(self.name, self.cut), trace, doubts)
+        cut = max(growth.best_cut(last), self.lowest_cut) if self.cut is None else self.cut
+        return Learned(last.verdict.extractor(self.name, cut), trace, doubts)
 
     @staticmethod
     def score(extractor: Extractor, pairs: Pairs) -> Array:
@@ -57,7 +68,7 @@ class Auto:
     ) -> Iterator[Step]:
         """The threshold reported is the least similarity to the selected set at which a pair was believed."""
         similarities = last.inputs["selection.mean"][growth.sampled]
-        believed = similarities[chances >= self.cut]
+        believed = similarities[chances >= BELIEVED]
         threshold = float(believed.min()) if len(believed) else 1.0
         for phase, rows in enumerate((added & growth.same_pair, added & ~growth.same_pair), start=1):
             selected = map(Selected, growth.rows[rows].tolist(), similarities[rows].tolist(), chances[rows].tolist())

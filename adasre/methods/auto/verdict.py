@@ -7,9 +7,10 @@ import numpy as np
 
 from adasre.methods.auto.candidates import Candidates, Gate
 from adasre.methods.auto.corrections import Correction
-from adasre.methods.auto.evidence import Belief, Comparison, Evidence, Known, judge_inputs
+from adasre.methods.auto.evidence import Belief, Comparison, Evidence, Known
 from adasre.methods.auto.judge import Judge
 from adasre.methods.auto.space import Space
+from adasre.methods.auto.standards import Standards
 from adasre.methods.classifier import sigmoid
 from adasre.methods.corpus import blocks
 from adasre.methods.interface import Extractor
@@ -24,27 +25,25 @@ class Verdict:
     gate: Gate
     known: Known
     belief: Belief
-    of_seeds: Evidence
-    situation: dict[str, float]
+    standards: Standards
     judge: Judge | None  # None only while the first judge is being trained
     without: tuple[str, ...]
     correction: Correction = field(default=UNCORRECTED)
+    hopeless: float = 0.0  # below this score at the gate, no known pair had a chance
 
     def score(self, pairs: Pairs) -> Array:
         scores = np.zeros(len(pairs), np.float32)
-        rows, competitors = self.gate.passing(pairs)
-        for block in blocks(np.arange(len(rows))):
+        rows, gate_scores, competitors = self.gate.passing(pairs)
+        for block in blocks(np.flatnonzero(gate_scores > self.hopeless)):
             candidates = Candidates.of(self.space, pairs, rows[block], competitors[block])
-            inputs = self.inputs(Comparison(candidates, self.known).evidence(self.belief))
-            scores[rows[block]] = self.chances(self.logits(inputs, candidates), candidates)
+            inputs = self.standards.judge_inputs(Comparison(candidates, self.known).evidence(self.belief))
+            scores[rows[block]] = self.chances(self.logits(inputs), candidates)
         return scores
 
-    def inputs(self, evidence: Evidence) -> Evidence:
-        return judge_inputs(evidence, self.of_seeds, self.situation)
-
-    def logits(self, inputs: Evidence, candidates: Candidates) -> Array:
+    def logits(self, inputs: Evidence) -> Array:
         if self.judge is None:
-            return 10 * (inputs["selection.mean"] / max(self.of_seeds["selection.mean"].mean(), 0.05) - 0.75)
+            usual = max(self.standards.of_seeds["selection.mean"].mean(), 0.05)
+            return 8 * (inputs["selection.mean"] / usual - 0.9)
         return self.judge.logits(inputs, self.without)
 
     def chances(self, logits: Array, candidates: Candidates) -> Array:
@@ -63,28 +62,38 @@ class Verdict:
             **self.judge.arrays,
             **_prefixed("belief", vars(self.belief)),
             **_prefixed("correction", vars(self.correction)),
-            **_prefixed("of_seeds", self.of_seeds),
+            **_prefixed("of_seeds", self.standards.of_seeds),
+            **_prefixed("ranks", self.standards.ranks),
             "gate": self.gate.weights,
             "reversed_seeds": self.known.reversed_seeds,
             "weights": self.known.weights,
+            "old_directions": self.known.old_directions,
         }
-        values = {"gate_bias": self.gate.bias, "situation": self.situation, "without": list(self.without)}
+        values = {
+            "gate_bias": self.gate.bias,
+            "hopeless": self.hopeless,
+            "corpus_size": self.standards.corpus_size,
+            "self_trained": self.standards.self_trained,
+            "without": list(self.without),
+        }
         return Extractor(method, cut, arrays, values)
 
     @classmethod
     def of(cls, extractor: Extractor) -> "Verdict":
         arrays, values = extractor.arrays, extractor.values
-        reversed_seeds = arrays["reversed_seeds"]
+        known = (arrays[name] for name in ("reversed_seeds", "weights", "old_directions"))
         return cls(
             Space.stored(arrays),
             Gate(arrays["gate"], values["gate_bias"]),
-            Known(Candidates.stored(arrays, "known"), len(reversed_seeds), reversed_seeds, arrays["weights"]),
+            Known(Candidates.stored(arrays, "known"), len(arrays["reversed_seeds"]), *known),
             Belief(**_under("belief", arrays)),
-            _under("of_seeds", arrays),
-            values["situation"],
+            Standards(
+                _under("of_seeds", arrays), _under("ranks", arrays), values["corpus_size"], values["self_trained"]
+            ),
             Judge.of(arrays),
             tuple(values["without"]),
             Correction(**_under("correction", arrays)),
+            values["hopeless"],
         )
 
 

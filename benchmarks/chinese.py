@@ -1,0 +1,35 @@
+"""FinRE's Chinese financial news, with a Hugging Face encoder that adasre has not trained."""
+
+from pathlib import Path
+
+import numpy as np
+
+from adasre.cli.running import run_job
+from adasre.encoding.model import load_model
+from adasre.evaluation.benchmark import Benchmark, by_relation, draw_episodes
+from adasre.evaluation.metrics import summarise
+from adasre.evaluation.stage import Stage, play_all
+from adasre.evaluation.tables import results_table
+from adasre.methods.registry import configure
+from adasre.pipeline.vectors import encoded
+from adasre.reading import read_labelled
+
+FEWEST_SEED_ROWS = 30
+
+
+def main(data: Path, model: str = "google-bert/bert-base-chinese") -> None:
+    """DATA holds valid.txt, for the seeds, and test.txt, which is mined."""
+    pools, corpus = by_relation(read_labelled(str(data / "valid.txt"))), list(read_labelled(str(data / "test.txt")))
+    # A name that starts with 被 is another relation read backwards.
+    pools = {name: rows for name, rows in pools.items() if len(rows) >= FEWEST_SEED_ROWS and name[0] != "被"}
+    loaded, benchmark = load_model(model), Benchmark("finre", corpus, {"corpus": corpus}, draw_episodes(pools))
+    stage = Stage.of(benchmark, lambda rows: encoded(rows, loaded), loaded.prior)
+    shares = np.array([truth.mean() for truth in stage.truth["corpus"].values()])
+    print(f"{len(corpus):,} pairs and {len(pools)} relations: {', '.join(pools)}.")
+    print(f"Accepting every pair gives a mean_f1 of {np.mean(200 * shares / (1 + shares)):.1f}.\n")
+    outcomes = play_all(stage, {name: configure(name) for name in ("auto", "adasre-soft", "finetune")})
+    print(results_table("finre", summarise(outcomes), "corpus").markdown())
+
+
+if __name__ == "__main__":
+    run_job(main)
