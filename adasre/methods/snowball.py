@@ -32,9 +32,9 @@ class Snowball(ClassifierMethod):
     }
 
     epochs: Size = 50
-    learning_rate: Positive = 0.01
-    negative_weight: Positive = 0.5
-    decay: Rate = 0.0
+    learning_rate: Positive = 0.003
+    negative_weight: Positive = 10.0
+    decay: Rate = 0.1
     cut: Share = 0.5
     rounds: Count = 5
     phase1_count: Count = 5  # K1

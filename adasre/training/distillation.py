@@ -19,7 +19,7 @@ from adasre.training.tunable import TunableEncoder
 
 RELATION_ROWS = 220
 SENTENCES, PAIRS_EACH = 16, 8  # in one worker's batch
-START_SENTENCES = 1500
+START_SENTENCES = 1000
 DENIAL_SHARE = 0.12
 
 

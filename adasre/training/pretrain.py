@@ -32,7 +32,7 @@ from adasre.training.tunable import check_tunable
 
 HEAD_ROWS, BANK_ROWS, FEWEST_HEAD_ROWS = 100, 24, 10  # of each relation
 DEFAULT_STEPS = {"frozen": 0, "adapters": 600, "finetune": 640, "distil": 1800}
-JUDGE_CORPORA = (24, 120)  # in each pass
+JUDGE_CORPORA = (18, 36, 120)  # in each pass
 Built = TypeVar("Built", bound=Objective)
 
 
@@ -117,7 +117,7 @@ class Pretraining:
         return prior | {"bank": vectors[banked].astype(np.float16), "bank.relation": relations[banked].astype(np.int32)}
 
     def _train_judge(self, models: Sequence[Model], trainer: Trainer) -> dict[str, Array]:
-        """A judge's verdicts make the next round's evidence, so a first judge gathers the cases of the second."""
+        """A judge's verdicts make the next round's evidence, so each judge gathers the cases of the next."""
         rows, instances = rehearsal_rows(self.rows, self.data.held_out)
         stages = [
             Rehearsals(rows, self._encoded(instances, one), one.prior, self.data.held_out if one.changes else None)

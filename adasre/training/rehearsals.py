@@ -7,19 +7,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from adasre.encoding.search import StoredVectors
-from adasre.instances import Instance, Labelled
+from adasre.instances import Instance, Labelled, digest
 from adasre.methods.auto.structure import shapes
 from adasre.methods.interface import Prior, Task
 from adasre.pairs import Array, Pairs
 
 SEED_COUNTS = (3, 5, 5, 5, 10, 10, 15)
 SEED_ROWS = 24  # the first of a relation's lone rows are its seeds, and never in a corpus
-NEARBY_ROWS = 150  # rows this close in the file are likely of one document
+SEED_DOCUMENT_SHARE = 0.35
 EPISODES_A_CORPUS = 8
 FEWEST_ROWS = 12
 HELD_OUT_ROWS, OTHER_ROWS, FULL_ROWS = 500, 100, 30_000  # the most that are encoded
-HELD_OUT_ODDS = 10  # a held-out relation comes up so much more often than one that the encoder was trained on
+HELD_OUT_ODDS = 8  # a held-out relation comes up so much more often than one that the encoder was trained on
 PLAIN_SHARE = 0.2  # of the episodes have the plainest rows as seeds, as people write them
+
+Target = tuple[str, Array]  # a relation, and the rows that its seeds are drawn from
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,9 @@ class Rehearsal:
     relation: str
     task: Task
     truth: Array  # for each row of the corpus
-    counted: Array  # rows whose truth is known, and which are not of a seed's document
+    rows: Array  # of the corpus, among all
+    seeds: Array
+    is_typed: bool
 
 
 def rehearsal_rows(
@@ -66,51 +70,70 @@ class Rehearsals:
             name: own for name, places in self.members.items() if len(own := places[~is_full[places]]) > 2 * SEED_ROWS
         }
         self.odds = {name: HELD_OUT_ODDS if held_out is None or name in held_out else 1 for name in self.members}
+        self.sentences = np.unique(pairs.sentence_key[: len(rows)], return_inverse=True)[1]
+        documents = [digest(row.instance.document or row.instance.text) for row in rows]
+        self.documents = np.unique(np.array(documents, np.uint64), return_inverse=True)[1]
         self.gaps = shapes(pairs, np.arange(len(rows)))[:, 1]
         places = {key: place for place, key in enumerate(pairs.key.tolist())}
         self.reverse = np.array([places.get(row.instance.reversed().key, -1) for row in rows])
         self.in_full = {name: own[is_full[own] & (self.reverse[own] >= 0)] for name, own in self.members.items()}
 
     def draw(self, corpora: int, random: np.random.Generator) -> Iterator[Rehearsal]:
-        kinds = ["dense", "mixed"] * bool(self.lone) + ["sparse", "sparse"] * bool(len(self.full))
+        kinds = ["dense", "dense", "mixed"] * bool(self.lone) + ["sparse"] * 3 * bool(len(self.full))
         for number in range(corpora):
             kind = kinds[number % len(kinds)]
-            targets = self._targets(kind, random)
-            rows = self._corpus_rows(kind, targets, random)
+            rows, targets = self._sparse(random) if kind == "sparse" else self._of_lone_rows(kind, random)
             is_typed = kind == "sparse" and random.random() < 0.55
             corpus = self._select(rows, is_typed)
-            for relation in targets:
-                seeds, counted = self._seeds(kind, relation, rows, random)
-                seed_pairs, reverses = (self._select(part, is_typed) for part in (seeds, self.reverse[seeds]))
-                task = Task(corpus, seed_pairs, reverses, self._select(seeds[:0], False), self.prior)
-                yield Rehearsal(kind, relation, task, np.isin(rows, self.members[relation]), counted)
+            for relation, pool in targets:
+                seeds = self._some(pool, min(random.choice(SEED_COUNTS), len(pool)), random)
+                task = self._task(corpus, seeds, seeds[:0], is_typed)
+                yield Rehearsal(kind, relation, task, np.isin(rows, self.members[relation]), rows, seeds, is_typed)
 
-    def _targets(self, kind: str, random: np.random.Generator) -> list[str]:
-        usable = list(self.lone)
-        if kind == "sparse":  # those that full sentences state are few, and the point of this kind
-            usable += 4 * [name for name, rows in self.in_full.items() if len(rows) >= FEWEST_ROWS]
-        odds = np.array([self.odds[name] for name in usable])
-        return list(random.choice(usable, EPISODES_A_CORPUS, p=odds / odds.sum())) if usable else []
+    def answered(self, rehearsal: Rehearsal, asked: Array) -> Rehearsal:
+        """The same episode, once the corpus's rows `asked` have had their true answers."""
+        yes, no = (rehearsal.rows[asked[rehearsal.truth[asked] == answer]] for answer in (True, False))
+        yes = yes[self.reverse[yes] >= 0]
+        task = self._task(rehearsal.task.corpus, np.concatenate([rehearsal.seeds, yes]), no, rehearsal.is_typed)
+        return replace(rehearsal, task=replace(task, reviewed=len(yes)))
 
-    def _corpus_rows(self, kind: str, targets: list[str], random: np.random.Generator) -> Array:
-        if kind == "sparse":
-            length = min(int(random.choice([1500, 12_000, 12_000, 12_000])), len(self.full))
-            return self.full[random.integers(len(self.full) - length + 1) :][:length]
+    def _task(self, corpus: Pairs, seeds: Array, refused: Array, is_typed: bool) -> Task:
+        ahead, back, against = (self._select(rows, is_typed) for rows in (seeds, self.reverse[seeds], refused))
+        return Task(corpus, ahead, back, against, self.prior)
+
+    def _of_lone_rows(self, kind: str, random: np.random.Generator) -> tuple[Array, list[Target]]:
+        targets = self._chosen([(name, rows[:SEED_ROWS]) for name, rows in self.lone.items()], random)
         parts, scale = [], 1.0 if kind == "dense" else random.choice([0.1, 0.3, 1.0])
         for name, rows in self.lone.items():
-            share = 1.0 if kind == "dense" else random.choice([0, 0.1, 0.3, 1, 1])
-            if name in targets or kind == "dense" or random.random() < 0.6:
+            share = random.choice([0.5, 1, 1] if kind == "dense" else [0, 0.1, 0.3, 1, 1, 1])
+            if name in dict(targets) or kind == "dense" or random.random() < 0.6:
                 parts.append(random.permutation(rows[SEED_ROWS:])[: int(scale * share * len(rows))])
         if kind == "mixed" and random.random() < 0.5:
             parts.append(self.full[: int(scale * 3000)])
-        return np.concatenate([*parts, self.lone[next(iter(self.lone))][-2:]])
+        return np.concatenate([*parts, self.lone[next(iter(self.lone))][-2:]]), targets
 
-    def _seeds(self, kind: str, relation: str, corpus: Array, random: np.random.Generator) -> tuple[Array, Array]:
-        count, own = random.choice(SEED_COUNTS), self.in_full[relation]
-        if kind != "sparse" or len(own) < FEWEST_ROWS or (relation in self.lone and random.random() < 0.25):
-            return self._some(self.lone[relation][:SEED_ROWS], count, random), np.ones(len(corpus), bool)
-        seeds = self._some(own, min(count, len(own) // 3), random)
-        return seeds, np.abs(corpus[:, None] - seeds).min(axis=1) > NEARBY_ROWS
+    def _sparse(self, random: np.random.Generator) -> tuple[Array, list[Target]]:
+        """Full sentences. Seeds are lone rows, or come from documents that are then no part of the corpus."""
+        share = 0 if self.lone and random.random() < 0.35 else SEED_DOCUMENT_SHARE
+        is_for_seeds = (random.random(self.documents.max() + 1) < share)[self.documents]
+        if share:
+            pools = (
+                (name, rows[is_for_seeds[rows]]) for name, rows in self.in_full.items() if len(rows) >= FEWEST_ROWS
+            )
+            usable = [(name, pool) for name, pool in pools if len(pool) >= min(SEED_COUNTS)]
+        else:
+            usable = [(name, rows[:SEED_ROWS]) for name, rows in self.lone.items()]
+            usable += 2 * [target for target in usable if len(self.in_full[target[0]]) >= FEWEST_ROWS]
+        targets = self._chosen(usable, random)
+        is_kept = random.random(self.sentences.max() + 1) < random.choice([0.05, 0.25, 0.6, 1])
+        for name, _ in targets:  # a corpus is often gathered for its relations' sake
+            is_kept[self.sentences[self.in_full[name]]] = True
+        return self.full[(is_kept[self.sentences] & ~is_for_seeds)[self.full]], targets
+
+    def _chosen(self, targets: list[Target], random: np.random.Generator) -> list[Target]:
+        odds = np.array([self.odds[name] for name, _ in targets])
+        places = random.choice(len(targets), EPISODES_A_CORPUS, p=odds / odds.sum()) if targets else []
+        return [targets[place] for place in places]
 
     def _some(self, rows: Array, count: int, random: np.random.Generator) -> Array:
         if random.random() < PLAIN_SHARE:

@@ -2,31 +2,30 @@
 # A list is a choice, `uniform` and `log` are ranges, and anything else is a fixed value.
 
 # The classifier's fit
-epochs: [10, 20, 50]
-learning_rate: {log: [0.001, 0.03]}
-negative_weight: {log: [0.3, 10]}
-decay: {log: [0.001, 1]}
-cut: {uniform: [0.2, 0.9]}
+epochs: [30, 50]
+learning_rate: {log: [0.002, 0.015]}
+negative_weight: {log: [2, 20]}
+decay: {log: [0.01, 0.3]}
+cut: {uniform: [0.35, 0.75]}
 
 # The snowball
-phase1_count: [5, 10, 20]
-phase2_count: [5, 10, 20, 40]
+phase2_count: [5, 10, 20]
 confidence: {uniform: [0.5, 0.95]}
 threshold: {uniform: [0.2, 0.9]}  # Ada-SRE learns its own, by Algorithm 1
 
 # Ada-SRE
-trial_rate: {log: [0.001, 0.05]}  # λw
-inner_rate: {log: [0.03, 3]}  # λin
+trial_rate: {log: [0.003, 0.1]}  # λw
+inner_rate: {log: [0.3, 10]}  # λin
 outer_rate: {log: [0.001, 0.3]}  # λout
 places: [1, 2, 3]  # P
 temperature: {log: [0.5, 8]}
 feedback_odds: {log: [1, 60]}
 
 # The other baselines
-leniency: {uniform: [-1, 3]}
-per_round: [5, 10, 20, 40]
+leniency: {uniform: [-2, 1]}
+per_round: [5, 10, 20]
 between_weight: {uniform: [0.4, 1]}
-match: {uniform: [0.3, 0.8]}
+match: {uniform: [0.5, 0.95]}
 slices: [3, 5, 10]
 keep: {uniform: [0.5, 1]}
 meta_rate: {log: [0.01, 0.5]}

@@ -6,11 +6,9 @@ import pytest
 
 from adasre.instances import Instance, Labelled, Mention
 from adasre.methods import extraction
-from adasre.methods.auto.corrections import Correction
 from adasre.methods.auto.judge import Judge
 from adasre.methods.auto.method import Auto
 from adasre.methods.auto.structure import best_competitors, type_agreement
-from adasre.methods.similarity import unit
 from adasre.training.judging import JudgeObjective, rehearsed
 from adasre.training.loop import train
 from adasre.training.rehearsals import Rehearsals, rehearsal_rows
@@ -28,7 +26,6 @@ def test_competitors_are_those_that_a_plain_search_finds(seed):
         lambda one, other: one.head == other.head,
         lambda one, other: one.tail == other.tail,
         lambda one, other: one.reversed() == other,
-        lambda one, other: True,
     )
 
     def best(one, competes):
@@ -48,16 +45,6 @@ def test_an_unknown_type_is_no_evidence():
 
     assert agreement[0, 0] > agreement[1, 0] > agreement[2, 0] == -1
     assert agreement[3, 0] == 0 and not agreement[:, 1].any()
-
-
-def test_an_answer_moves_its_neighbours_most_and_only_where_the_judge_was_wrong():
-    asked, far = unit(np.random.default_rng(0).standard_normal((2, 50)).astype(np.float32))
-    points = np.stack([unit(asked + 0.3 * far), far])
-
-    wrong, right = (Correction.of(asked[None], np.array([logit]), np.array([False])).at(points) for logit in (3, -6))
-
-    assert wrong[0] < 3 * wrong[1] < 0
-    assert np.abs(right).max() < 0.05
 
 
 @pytest.mark.parametrize("rows", [1, 2, 7])

@@ -19,7 +19,7 @@ class Candidates:
     denied: Array
     shapes: Array
     types: Array
-    competitors: Array  # how far the best pair with its head, with its tail, reversed, and of any kind is ahead
+    competitors: Array  # how far the best pair with its head, with its tail, and its reverse are ahead
 
     @classmethod
     def of(
@@ -35,14 +35,14 @@ class Candidates:
             vectors[:, DENIED],
             shapes(pairs, rows),
             type_keys(pairs, rows),
-            np.full((len(rows), 4), UNOPPOSED, np.float32) if competitors is None else competitors,
+            np.full((len(rows), 3), UNOPPOSED, np.float32) if competitors is None else competitors,
         )
 
     @classmethod
     def of_vectors(cls, space: Space, vectors: Array) -> "Candidates":
         """For old relations' vectors, of which nothing else is kept."""
         count, vectors = len(vectors), vectors.astype(np.float32)
-        keys, unopposed = np.arange(1, count + 1, dtype=np.uint64), np.full((count, 4), UNOPPOSED, np.float32)
+        keys, unopposed = np.arange(1, count + 1, dtype=np.uint64), np.full((count, 3), UNOPPOSED, np.float32)
         usual_shapes, no_types = np.tile(np.array([0.5, 3.3], np.float32), (count, 1)), np.zeros((count, 2), np.uint64)
         return cls(
             space.points(vectors),
@@ -74,6 +74,7 @@ class Candidates:
 
 
 UNOPPOSED = -0.6
+SYMMETRIC = 0.7
 GATE = 0.2  # of the seeds' own score; hardly a true pair lies below
 
 
@@ -83,12 +84,16 @@ class Gate:
 
     weights: Array
     bias: float
+    symmetric: bool  # the seeds score about as well the other way round, so a pair's reverse is no competitor
 
     @classmethod
-    def of(cls, space: Space, seeds: Array) -> "Gate":
-        similarities = seeds @ seeds.T
-        left_out = (similarities.sum() - similarities.trace()) / max(len(seeds) * (len(seeds) - 1), 1)
-        return cls(*space.linear(seeds.mean(axis=0) / max(left_out, 0.05)))
+    def of(cls, space: Space, seeds: Array, reversed_seeds: Array) -> "Gate":
+        left_out, reversed_left_out = (
+            (similarities.sum() - similarities.trace()) / max(similarities.size - len(seeds), 1)
+            for similarities in (seeds @ seeds.T, reversed_seeds @ seeds.T)
+        )
+        weights, bias = space.linear(seeds.mean(axis=0) / max(left_out, 0.05))
+        return cls(weights, bias, bool(reversed_left_out > SYMMETRIC * left_out))
 
     def scores(self, vectors: Array) -> Array:
         return vectors[:, FEATURES] @ self.weights + self.bias
@@ -99,5 +104,6 @@ class Gate:
         rows = np.flatnonzero(scores > GATE)
         rows = rows[np.lexsort((pairs.key[rows], -scores[rows]))]
         best = best_competitors(pairs, rows, scores[rows])
+        best[:, 2] *= not self.symmetric
         leads = np.where(best > 0, best / scores[rows, None] - 1, UNOPPOSED).clip(UNOPPOSED, 1)
         return rows, scores[rows], leads.astype(np.float32)

@@ -4,25 +4,26 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import torch
 
+from adasre.methods.auto.belief import Belief
 from adasre.methods.auto.candidates import Candidates
+from adasre.methods.auto.clusters import Clusters
 from adasre.methods.auto.space import PARTS, SHARES
 from adasre.methods.auto.structure import type_agreement
 from adasre.pairs import HEAD, TAIL, Array
 
 WIDTHS = (0.06, 0.15)  # of the neighbourhoods that vote
-RIDGE = 1.0
-COMPETITORS = ("head", "tail", "reversed", "any")
+COMPETITORS = ("head", "tail", "reversed")
 Evidence = dict[str, Array]  # columns by "group.name"
 
 
 @dataclass(frozen=True)
 class Known:
-    """The seeds, then a sample of the pairs around them. Each stands for `weights` pairs of the corpus."""
+    """The seeds, the counter-examples, a sample of the corpus, and the rivals. Each stands for `weights` pairs."""
 
     pairs: Candidates
     seed_count: int
+    refused_count: int
     reversed_seeds: Array
     weights: Array
     old_directions: Array
@@ -32,72 +33,44 @@ class Known:
         return self.pairs[: self.seed_count]
 
 
-@dataclass(frozen=True)
-class Belief:
-    """How far each known pair is held to be a match, and to be none."""
-
-    positive: Array
-    negative: Array
-    direction: Array  # of a ridge regression between the two, with its bias last
-    left_out: Array  # that regression's score for each known pair, had it been left out
-
-    @classmethod
-    def of(cls, known: Known, positive: Array, negative: Array) -> "Belief":
-        inputs = np.concatenate([known.pairs.points, np.ones((len(positive), 1), np.float32)], axis=1)
-        # Unweighted, the sample is densest near the seeds, which is where the boundary has to be right.
-        yes, no = positive / known.weights, negative / known.weights
-        yes = yes * max(30 / yes.sum(), 1)
-        weights = (yes + no).astype(np.float32)
-        targets = (yes / np.maximum(weights, 1e-9)).astype(np.float32)
-        direction, leverage = _ridge(inputs, targets, weights)
-        left_out = (inputs @ direction - leverage * targets) / (1 - leverage)
-        return cls(positive.astype(np.float32), negative.astype(np.float32), direction, left_out)
-
-
-def _ridge(inputs: Array, targets: Array, weights: Array) -> tuple[Array, Array]:
-    """The regression's weights, and each row's leverage. In torch, as NumPy has no triangular solver."""
-    roots = np.sqrt(weights)
-    scaled = torch.from_numpy(inputs * roots[:, None])
-    factor = torch.linalg.cholesky(torch.addmm(RIDGE * torch.eye(inputs.shape[1]), scaled.T, scaled))
-    whitened = torch.linalg.solve_triangular(factor, scaled.T, upper=False)
-    direction = torch.linalg.solve_triangular(
-        factor.T, whitened @ torch.from_numpy(targets * roots)[:, None], upper=True
-    )
-    return direction[:, 0].numpy(), whitened.square().sum(dim=0).numpy()
-
-
 class Comparison:
     """Some candidates beside the known pairs. What no belief can change is worked out once."""
 
     def __init__(self, candidates: Candidates, known: Known) -> None:
         self.candidates, self.known = candidates, known
-        count = known.seed_count
+        count = known.seed_count + known.refused_count
         is_own = candidates.sentence_key[:, None] == known.pairs.sentence_key
         self._copies = np.nonzero(is_own)
         same = candidates.key[self._copies[0]] == known.pairs.key[self._copies[1]]
         self._copies = self._copies[0][same], self._copies[1][same]
-        is_own[:, :count] = candidates.key[:, None] == known.seeds.key
+        is_own[:, :count] = candidates.key[:, None] == known.pairs.key[:count]
         self._others = (~is_own).astype(np.float32)
         self.similarities = candidates.points @ known.pairs.points.T * self._others
-        self._kernels = [np.exp((self.similarities - 0.5) * np.float32(1 / width)) * self._others for width in WIDTHS]
-        self.fixed = self._from_seeds() | self._from_structure() | self._from_old_relations()
+        self.kernels = [np.exp((self.similarities - 0.5) * np.float32(1 / width)) * self._others for width in WIDTHS]
+        self.fixed = self._from_seeds() | self._from_structure() | self._from_old_relations() | self._from_refused()
 
-    def evidence(self, belief: Belief) -> Evidence:
+    def evidence(self, belief: Belief, clusters: Clusters) -> Evidence:
         points, positive = self.candidates.points, belief.positive
-        ridge = points @ belief.direction[:-1] + belief.direction[-1]
-        ridge[self._copies[0]] = belief.left_out[self._copies[1]]
+        linear = points @ belief.directions[:-1] + belief.directions[-1]
+        linear[self._copies[0]] = belief.left_out[self._copies[1]]
         prototype = positive @ self.known.pairs.points / positive.sum()
         evidence = {
-            "selection.mean": self.similarities @ positive / np.maximum(self._others @ positive, 1e-6),
+            "selection.mean": self._mean_similarity(positive),
             "selection.head": points[:, HEAD] @ prototype[HEAD] / SHARES["head"],
             "selection.tail": points[:, TAIL] @ prototype[TAIL] / SHARES["tail"],
-            "regression.score": ridge,
+            "regression.score": linear[:, 0],
+            "classifier.logit": linear[:, 1],
+            "clusters.mean": self._mean_similarity(clusters.members) / clusters.extent[0],
+            "clusters.smoothed": self.kernels[0] @ clusters.smoothed / (self.kernels[0].sum(axis=1) + 1e-9),
         }
         sides = np.stack([positive / positive.sum(), belief.negative / max(belief.negative.sum(), 1)], axis=1)
-        for number, (width, kernel) in enumerate(zip(WIDTHS, self._kernels, strict=True)):
+        for number, (width, kernel) in enumerate(zip(WIDTHS, self.kernels, strict=True)):
             near_matches, near_others = width * np.log(kernel @ sides + np.exp(np.float32(-0.5 / width))).T
             evidence |= {f"neighbours.for{number}": near_matches, f"neighbours.against{number}": near_others}
         return self.fixed | evidence
+
+    def _mean_similarity(self, weights: Array) -> Array:
+        return self.similarities @ weights / np.maximum(self._others @ weights, 1e-6)
 
     def _from_seeds(self) -> Evidence:
         points, seeds, others = self.candidates.points, self.known.seeds, self._others[:, : self.known.seed_count]
@@ -118,6 +91,13 @@ class Comparison:
         others = self._others[:, :count]
         usual = others @ (self.known.seeds.points @ directions.T) / np.maximum(others.sum(axis=1, keepdims=True), 1)
         return {"rivals.lead": (self.candidates.points @ directions.T - usual).max(axis=1)}
+
+    def _from_refused(self) -> Evidence:
+        similarities = self.similarities[:, self.known.seed_count :][:, : self.known.refused_count]
+        if self.known.refused_count == 0:
+            return dict.fromkeys(("refused.best", "refused.lead"), np.full(len(self.candidates), np.nan, np.float32))
+        best = similarities.max(axis=1)
+        return {"refused.best": best, "refused.lead": best - self.similarities[:, : self.known.seed_count].max(axis=1)}
 
     def _from_structure(self) -> Evidence:
         candidates, seeds = self.candidates, self.known.seeds

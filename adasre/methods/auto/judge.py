@@ -1,4 +1,4 @@
-"""A small network that turns evidence into the odds of a match. Episodes of held-out relations trained it."""
+"""Turns evidence into the odds of a match: a linear model, and one small hidden layer beside it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ from adasre.methods.auto.evidence import Evidence
 from adasre.pairs import Array
 
 SHIPPED_PRIOR = Path(__file__).parents[2] / "weights" / "base" / "prior.safetensors"
-LAYERS = 3
 REACH = 4.0  # standard deviations; evidence beyond what training saw counts as its edge
 
 
@@ -28,12 +27,12 @@ class Judge:
 
     def logits(self, inputs: Evidence, without: Collection[str] = ()) -> Array:
         """`without` names groups of evidence to be blind to, as it sometimes was in training."""
-        hidden = standardised(as_matrix(inputs), self.arrays["judge.mean"], self.arrays["judge.spread"])
-        hidden[:, np.isin(groups_of(inputs), list(without))] = 0
-        for layer in range(LAYERS):
-            hidden = hidden @ self.arrays[f"judge.{layer}.weight"].T + self.arrays[f"judge.{layer}.bias"]
-            hidden = np.maximum(hidden, 0) if layer < LAYERS - 1 else hidden
-        return hidden[:, 0]
+        matrix = standardised(as_matrix(inputs), self.arrays["judge.mean"], self.arrays["judge.spread"])
+        matrix[:, np.isin(groups_of(inputs), list(without))] = 0
+        return (self._layer("direct", matrix) + self._layer("out", np.maximum(self._layer("hidden", matrix), 0)))[:, 0]
+
+    def _layer(self, name: str, inputs: Array) -> Array:
+        return inputs @ self.arrays[f"judge.{name}.weight"].T + self.arrays[f"judge.{name}.bias"]
 
 
 def as_matrix(inputs: Evidence) -> Array:

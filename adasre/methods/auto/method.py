@@ -22,7 +22,9 @@ Part = Literal[
     "reversed",
     "shape",
     "neighbours",
+    "clusters",
     "regression",
+    "classifier",
     "rivals",
     "phase 1",
     "denials",
@@ -36,8 +38,7 @@ class Auto:
     paper_settings: ClassVar[Mapping[str, Any]] = {}
 
     rounds: Count = 3
-    cut: Share | None = None  # None takes the one with the best expected F1
-    lowest_cut: Share = 0.2
+    cut: Share | None = None  # None adapts it to the relation
     drift: Rate = 1.0  # a round that raises the seeds' left-out loss by more than this is undone, and is the last
     without: tuple[Part, ...] = ()  # for ablations
 
@@ -56,7 +57,7 @@ class Auto:
                 break
             last, selected = following, selected | added
         doubts = doubtful_seeds(growth.known, len(task.seeds) - task.reviewed)
-        cut = max(growth.best_cut(last), self.lowest_cut) if self.cut is None else self.cut
+        cut = growth.best_cut(last) if self.cut is None else self.cut
         return Learned(last.verdict.extractor(self.name, cut), trace, doubts)
 
     @staticmethod

@@ -8,7 +8,9 @@ import numpy as np
 from adasre.methods.auto.evidence import Evidence
 from adasre.pairs import Array
 
-ABSOLUTE = ("types", "competition")  # the seeds' own values say nothing here
+ABSOLUTE = ("types", "competition", "refused.lead")  # the seeds' own values say nothing here
+# By themselves, these would tell the judge which relation and what kind of text it is looking at.
+RELATIVE = ("related", "mentions", "shape.gap", "selection.head", "selection.tail")
 RANKED = ("seeds.context_mean", "selection.mean", "regression.score")
 SMALL_CORPUS_ROWS = 200  # added to a corpus's size, so that a share of a few rows says little
 MANY_PEERS = 100
@@ -21,27 +23,27 @@ class Standards:
     of_seeds: Evidence
     ranks: Mapping[str, Array]  # two rows: rising values, and how many of the corpus's pairs lie above each
     corpus_size: int
-    self_trained: bool
+    situation: Mapping[str, float]
 
     @classmethod
-    def of(cls, evidence: Evidence, seeds: int, stands_for: Array, corpus_size: int, self_trained: bool) -> "Standards":
+    def of(
+        cls, evidence: Evidence, seeds: int, stands_for: Array, corpus_size: int, situation: Mapping[str, float]
+    ) -> "Standards":
         """`evidence` is the known pairs', of which each `stands_for` so many of the corpus."""
         ranks = {}
         for name in RANKED:
             order = np.argsort(evidence[name], kind="stable")
             ranks[name] = np.stack([evidence[name][order], stands_for.sum() - stands_for[order].cumsum()])
-        return cls({name: column[:seeds] for name, column in evidence.items()}, ranks, corpus_size, self_trained)
+        return cls({name: column[:seeds] for name, column in evidence.items()}, ranks, corpus_size, situation)
 
     def judge_inputs(self, evidence: Evidence) -> Evidence:
         """The evidence, how it compares, and what holds for the whole relation."""
-        inputs = dict(evidence)
+        inputs = {name: column for name, column in evidence.items() if not name.startswith(RELATIVE)}
         for name, column in evidence.items():
             if not name.startswith(ABSOLUTE):
                 inputs[f"{name}_beside_seeds"] = column - self.of_seeds[name].mean()
-        constants = {
-            "relation.seeds": np.log(min(len(self.of_seeds[RANKED[0]]), 20)),
-            "relation.self_trained": self.self_trained,
-        }
+        constants = dict(self.situation)
+        constants["clusters.seed_share"] = self.of_seeds["clusters.mean"].mean()
         for name in RANKED:
             peers = np.log(self._above(name, self.of_seeds[name]) + 1)
             inputs[f"{name}_rank"] = (np.log(self._above(name, evidence[name]) + 1) - peers.mean()).clip(-3, 5)
@@ -59,4 +61,4 @@ class Standards:
 
 def is_constant(name: str) -> bool:
     """Whether that input is the same for all pairs of a relation."""
-    return name.startswith("relation.") or name.endswith(("_peer_share", "_peers", "_spread"))
+    return name.startswith("relation.") or name.endswith(("share", "tightness", "_peers", "_spread"))

@@ -26,12 +26,12 @@ def type_agreement(types: Array, seed_types: Array) -> Array:
 
 
 def best_competitors(pairs: Pairs, rows: Array, scores: Array) -> Array:
-    """The best of `scores` among the sentence's other `rows`: with its head, its tail, reversed, and any. Else 0."""
+    """The best of `scores` among the sentence's other `rows`: with its head, with its tail, and reversed. Else 0."""
     head_start, head_end, tail_start, tail_end = (span.astype(np.uint64) for span in _spans(pairs, rows))
     head, tail = (head_start << 32 | head_end) * MIXER, (tail_start << 32 | tail_end) * MIXER
     sentence = pairs.sentence_key[rows]
     _, first, copy_of = np.unique(pairs.key[rows], return_index=True, return_inverse=True)  # a copy is no competitor
-    groups = (sentence ^ head, sentence ^ tail, sentence + head + tail + (head ^ tail) * MIXER, sentence)
+    groups = (sentence ^ head, sentence ^ tail, sentence + head + tail + (head ^ tail) * MIXER)
     return np.stack([_best_other(group[first], scores[first])[copy_of] for group in groups], axis=1)
 
 

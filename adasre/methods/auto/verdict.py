@@ -1,22 +1,21 @@
 """What a round has learned, in the form that scores any pair and that an extractor stores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
+from adasre.methods.auto.belief import Belief
 from adasre.methods.auto.candidates import Candidates, Gate
-from adasre.methods.auto.corrections import Correction
-from adasre.methods.auto.evidence import Belief, Comparison, Evidence, Known
+from adasre.methods.auto.clusters import Clusters
+from adasre.methods.auto.evidence import Comparison, Evidence, Known
 from adasre.methods.auto.judge import Judge
 from adasre.methods.auto.space import Space
 from adasre.methods.auto.standards import Standards
 from adasre.methods.classifier import sigmoid
 from adasre.methods.corpus import blocks
 from adasre.methods.interface import Extractor
-from adasre.pairs import FEATURES, Array, Pairs
-
-UNCORRECTED = Correction(np.empty((0, FEATURES.stop), np.float32), np.empty(0, np.float32))
+from adasre.pairs import Array, Pairs
 
 
 @dataclass(frozen=True)
@@ -25,10 +24,10 @@ class Verdict:
     gate: Gate
     known: Known
     belief: Belief
+    clusters: Clusters
     standards: Standards
     judge: Judge | None  # None only while the first judge is being trained
     without: tuple[str, ...]
-    correction: Correction = field(default=UNCORRECTED)
     hopeless: float = 0.0  # below this score at the gate, no known pair had a chance
 
     def score(self, pairs: Pairs) -> Array:
@@ -36,7 +35,9 @@ class Verdict:
         rows, gate_scores, competitors = self.gate.passing(pairs)
         for block in blocks(np.flatnonzero(gate_scores > self.hopeless)):
             candidates = Candidates.of(self.space, pairs, rows[block], competitors[block])
-            inputs = self.standards.judge_inputs(Comparison(candidates, self.known).evidence(self.belief))
+            inputs = self.standards.judge_inputs(
+                Comparison(candidates, self.known).evidence(self.belief, self.clusters)
+            )
             scores[rows[block]] = self.chances(self.logits(inputs), candidates)
         return scores
 
@@ -47,7 +48,7 @@ class Verdict:
         return self.judge.logits(inputs, self.without)
 
     def chances(self, logits: Array, candidates: Candidates) -> Array:
-        chances = sigmoid(logits + self.correction.at(candidates.points))
+        chances = sigmoid(logits)
         if "denials" in self.without:
             return chances
         # Seeds that are themselves denials ("has no effect on") ask for denials.
@@ -61,7 +62,7 @@ class Verdict:
             **self.known.pairs.arrays("known"),
             **self.judge.arrays,
             **_prefixed("belief", vars(self.belief)),
-            **_prefixed("correction", vars(self.correction)),
+            **_prefixed("clusters", vars(self.clusters)),
             **_prefixed("of_seeds", self.standards.of_seeds),
             **_prefixed("ranks", self.standards.ranks),
             "gate": self.gate.weights,
@@ -71,9 +72,11 @@ class Verdict:
         }
         values = {
             "gate_bias": self.gate.bias,
+            "gate_symmetric": self.gate.symmetric,
             "hopeless": self.hopeless,
             "corpus_size": self.standards.corpus_size,
-            "self_trained": self.standards.self_trained,
+            "situation": self.standards.situation,
+            "refused_count": self.known.refused_count,
             "without": list(self.without),
         }
         return Extractor(method, cut, arrays, values)
@@ -84,15 +87,13 @@ class Verdict:
         known = (arrays[name] for name in ("reversed_seeds", "weights", "old_directions"))
         return cls(
             Space.stored(arrays),
-            Gate(arrays["gate"], values["gate_bias"]),
-            Known(Candidates.stored(arrays, "known"), len(arrays["reversed_seeds"]), *known),
+            Gate(arrays["gate"], values["gate_bias"], values["gate_symmetric"]),
+            Known(Candidates.stored(arrays, "known"), len(arrays["reversed_seeds"]), values["refused_count"], *known),
             Belief(**_under("belief", arrays)),
-            Standards(
-                _under("of_seeds", arrays), _under("ranks", arrays), values["corpus_size"], values["self_trained"]
-            ),
+            Clusters(**_under("clusters", arrays)),
+            Standards(_under("of_seeds", arrays), _under("ranks", arrays), values["corpus_size"], values["situation"]),
             Judge.of(arrays),
             tuple(values["without"]),
-            Correction(**_under("correction", arrays)),
             values["hopeless"],
         )
 

@@ -29,9 +29,9 @@ class MetaSRE(ClassifierMethod):
     }
 
     epochs: Size = 50
-    learning_rate: Positive = 0.01
-    negative_weight: Positive = 0.5
-    decay: Rate = 0.0
+    learning_rate: Positive = 0.003
+    negative_weight: Positive = 10.0
+    decay: Rate = 0.1
     cut: Share = 0.5
     slices: Size = 10
     keep: Share = 0.9  # the most confident share of each class's pseudo-labels
