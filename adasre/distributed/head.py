@@ -3,18 +3,37 @@
 import signal
 import subprocess
 import sys
+import time
+
+from ray._private.utils import read_ray_address, write_ray_address
 
 from adasre.distributed.local import private_environment, private_home
+
+# The agent that starts jobs takes any free port, as another Ray on this machine may hold its usual one.
+FLAGS = ["--dashboard-host=127.0.0.1", "--dashboard-agent-listen-port=0"]
 
 
 def run_head(arguments: list[str]) -> int:
     command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--head", "--block"]
     with private_home() as home, private_environment(home):
         # In a session of its own, the head hears of Ctrl-C only from us, and then stops just what it started.
-        head = subprocess.Popen([*command, "--dashboard-host=127.0.0.1", *arguments], start_new_session=True)
+        head = subprocess.Popen([*command, *FLAGS, *arguments], start_new_session=True)
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(stop, lambda *_: head.terminate())
-        return 0 if head.wait() in (0, signal.SIGTERM) else 1
+        while head.poll() is None:
+            _keep_clients_on_loopback()
+            time.sleep(0.1)
+        return 0 if head.returncode in (0, signal.SIGTERM) else 1
+
+
+def _keep_clients_on_loopback() -> None:
+    """`ray job` reads the head's address from a file, and would swap 127.0.0.1 for the machine's outward address.
+
+    Nothing listens there. It leaves the same address alone in its IPv6 spelling.
+    """
+    host, _, port = (read_ray_address() or "").rpartition(":")
+    if host == "127.0.0.1":
+        write_ray_address(f"[::ffff:{host}]:{port}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from adasre.methods.feedback import EqualWeights, GradientWeights, Weighting
-from adasre.methods.settings import Count, Positive, Rate, Share, Size
+from adasre.methods.settings import Count, Positive, Rate, Share
 from adasre.methods.snowball import Snowball
 from adasre.methods.thresholds import HardThreshold, SoftThreshold, ThresholdPolicy
 
@@ -18,10 +18,11 @@ class AdaSRE(Snowball):
     }
 
     threshold: Share | None = None
-    inner_rate: Rate = 0.1  # λin, in Eq. 2 and in Algorithm 1
-    outer_rate: Rate = 0.05  # λout, in Algorithm 1 alone
+    trial_rate: Rate = 0.025
+    inner_rate: Rate = 3.9  # λin, in Eq. 2 and in Algorithm 1
+    outer_rate: Rate = 0.022  # λout, in Algorithm 1 alone
     weighted: bool = True
-    temperature: Positive | None = 2.0  # None is Eq. 6 as printed
+    temperature: Positive | None = 6.7  # None is Eq. 6 as printed
 
     def weighting(self) -> Weighting:
         return GradientWeights(self.temperature) if self.weighted else EqualWeights()
@@ -31,7 +32,7 @@ class AdaSRE(Snowball):
 class SoftAdaSRE(AdaSRE):
     name: ClassVar[str] = "adasre-soft"
 
-    epochs: Size = 50
+    feedback_odds: Positive = 28.0
 
     def policy(self) -> ThresholdPolicy:
         return SoftThreshold(self.inner_rate)
@@ -42,7 +43,9 @@ class HardAdaSRE(AdaSRE):
     name: ClassVar[str] = "adasre-hard"
     paper_settings: ClassVar[Mapping[str, Any]] = {**AdaSRE.paper_settings, "places": 1}
 
-    places: Count = 1  # P
+    places: Count = 2  # P
+    feedback_odds: Positive = 1.0
+    temperature: Positive | None = 4.8
 
     def policy(self) -> ThresholdPolicy:
         return HardThreshold(self.places)

@@ -32,15 +32,15 @@ class Snowball(ClassifierMethod):
     }
 
     epochs: Size = 50
-    learning_rate: Positive = 0.003
-    negative_weight: Positive = 10.0
-    decay: Rate = 0.1
-    cut: Share = 0.5
+    learning_rate: Positive = 0.0034
+    negative_weight: Positive = 2.2
+    decay: Rate = 0.011
+    cut: Share = 0.68
     rounds: Count = 5
     phase1_count: Count = 5  # K1
-    phase2_count: Count = 5  # K2
-    confidence: Share = 0.9  # β
-    threshold: Share | None = 0.5  # the starting α; None takes the one that the model learned by Algorithm 1
+    phase2_count: Count = 10  # K2
+    confidence: Share = 0.91  # β
+    threshold: Share | None = 0.62  # the starting α; None takes the one that the model learned by Algorithm 1
     trial_rate: Rate = 0.005  # λw
     feedback_odds: Positive = 15.0  # negatives to a positive in the feedback loss; FewRel's queries have 15
 

@@ -14,6 +14,7 @@ import pyarrow.fs
 import pytest
 import yaml
 
+from adasre.distributed import PRIVATE_SETTINGS
 from adasre.distributed.local import private_environment, private_home
 from tests.support import CORPUS, ROOT, SEEDS, SETTINGS, free_ports, wait_for
 
@@ -48,7 +49,8 @@ class Head:
 
     def submit(self, *arguments):
         command = ["ray", "job", "submit", *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=400)
+        plain = {name: value for name, value in self.environment.items() if name not in PRIVATE_SETTINGS}
+        return subprocess.run(command, env=plain, capture_output=True, text=True, timeout=400)
 
     def start_driver(self, *command):
         environment = {**self.environment, "RAY_ADDRESS": self.address}
@@ -64,15 +66,13 @@ def head(tmp_path_factory):
         shutil.copytree(ROOT / folder, project / folder)
     settings = {"corpus": str(CORPUS), "seeds": str(SEEDS), "out": "run", "cache": "cache", **SETTINGS}
     (project / "adasre.yaml").write_text(yaml.safe_dump(settings))
-    port, dashboard, agent, client = free_ports(4)
-    environment = {
-        **os.environ,
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "RAY_API_SERVER_ADDRESS": f"http://127.0.0.1:{dashboard}",
-    }
+    port, dashboard, client = free_ports(3)
     with tempfile.TemporaryDirectory(prefix="ray-") as scratch, (project / "head.log").open("w") as log:
-        ports = [f"--port={port}", f"--dashboard-port={dashboard}", f"--dashboard-agent-listen-port={agent}"]
-        flags = ["--num-cpus=2", "--num-gpus=2", f"--ray-client-server-port={client}", f"--temp-dir={scratch}"]
+        # The other terminal is told no address. It shares only Ray's folder, which keeps any real head out of it.
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        environment = {**os.environ, "PATH": path, "RAY_TMPDIR": scratch}
+        ports = [f"--port={port}", f"--dashboard-port={dashboard}", f"--ray-client-server-port={client}"]
+        flags = ["--num-cpus=2", "--num-gpus=2"]
         command = [project / "cluster/local.sh", *ports, *flags, *SMALL_NODE]
         process = subprocess.Popen(command, env={**environment, **QUICK_HEALTH_CHECKS}, stdout=log, stderr=log)
         try:

@@ -25,11 +25,11 @@ class Breds:
     }
 
     rounds: Count = 4
-    between_weight: Share = 0.6  # the words before and after share the rest
-    match: Share = 0.6  # the similarity at which an instance joins or matches a pattern
-    confidence: Share = 0.7  # at which an instance becomes a seed
-    per_round: Size = 20  # the most instances that join the patterns in each phase of a round
-    cut: Share = 0.5
+    between_weight: Share = 0.84  # the words before and after share the rest
+    match: Share = 0.74  # the similarity at which an instance joins or matches a pattern
+    confidence: Share = 0.77  # at which an instance becomes a seed
+    per_round: Size = 5  # the most instances that join the patterns in each phase of a round
+    cut: Share = 0.72
 
     def learn(self, task: Task) -> Learned:
         corpus, free, trace = task.corpus, selectable(task), []

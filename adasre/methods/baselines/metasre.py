@@ -29,15 +29,15 @@ class MetaSRE(ClassifierMethod):
     }
 
     epochs: Size = 50
-    learning_rate: Positive = 0.003
-    negative_weight: Positive = 10.0
-    decay: Rate = 0.1
-    cut: Share = 0.5
+    learning_rate: Positive = 0.0045
+    negative_weight: Positive = 3.2
+    decay: Rate = 0.014
+    cut: Share = 0.58
     slices: Size = 10
-    keep: Share = 0.9  # the most confident share of each class's pseudo-labels
-    per_round: Size = 5  # the most positives that a slice may add
-    trial_rate: Rate = 0.005  # of the classifier's step on pseudo-labels
-    meta_rate: Rate = 0.1  # the length of a step of the label generator, as a share of its weights' length
+    keep: Share = 0.6  # the most confident share of each class's pseudo-labels
+    per_round: Size = 20  # the most positives that a slice may add
+    trial_rate: Rate = 0.0086  # of the classifier's step on pseudo-labels
+    meta_rate: Rate = 0.4  # the length of a step of the label generator, as a share of its weights' length
     meta_steps: Count = 5
 
     def learn(self, task: Task) -> Learned:

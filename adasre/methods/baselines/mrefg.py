@@ -30,14 +30,14 @@ class MRefG(ClassifierMethod):
     }
 
     epochs: Size = 50
-    learning_rate: Positive = 0.003
-    negative_weight: Positive = 10.0
-    decay: Rate = 0.1
-    cut: Share = 0.5
+    learning_rate: Positive = 0.01
+    negative_weight: Positive = 3.4
+    decay: Rate = 0.012
+    cut: Share = 0.51
     rounds: Count = 5
-    per_round: Size = 5
-    link: Share = 0.3  # the cosine from which the semantic graph has an edge
-    sharpness: Positive = 5.0  # of the attention
+    per_round: Size = 10
+    link: Share = 0.2  # the cosine from which the semantic graph has an edge
+    sharpness: Positive = 2.5  # of the attention
 
     def learn(self, task: Task) -> Learned:
         learner, free, trace = Learner(self, task), selectable(task), []

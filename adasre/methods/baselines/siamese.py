@@ -20,7 +20,7 @@ class Siamese:
     paper_settings: ClassVar[Mapping[str, Any]] = {"leniency": 0.0}
 
     cut: Share | None = None  # None takes the one that the model chose on old relations
-    leniency: float = 0.0  # logits by which that one is lowered: new relations are less tight than trained ones
+    leniency: float = -0.37  # logits by which that one is lowered: new relations are less tight than trained ones
 
     def learn(self, task: Task) -> Learned:
         similarity, seeds = similarity_of(task), task.seeds.matrix()
