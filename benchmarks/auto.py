@@ -11,7 +11,7 @@ import numpy as np
 
 from adasre.cli.running import run_job
 from adasre.encoding.model import load_model
-from adasre.evaluation.benchmark import Benchmark, Episode, by_relation, draw_episodes
+from adasre.evaluation.benchmark import DRAWS, Benchmark, Episode, by_relation, draw_episodes
 from adasre.evaluation.metrics import Outcome, paired_difference, summarise
 from adasre.evaluation.protocols import PROTOCOLS
 from adasre.evaluation.stage import Stage, play_all
@@ -90,12 +90,11 @@ class Measurements:
         axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
         for name in ("docred", "fewrel", "trex", "semeval"):
             stage, scores, truths = self.stage(name), [], []
-            for episode in five_seeds(stage.episodes):
-                if episode.draw < 2:
-                    task = stage.task(episode)
-                    others = ~np.isin(task.corpus.key, task.seeds.key)
-                    scores.append(extraction.score(extraction.learn(Auto(), task), task.corpus)[others])
-                    truths.append(stage.truth["corpus"][episode.relation][others])
+            for episode in five_seeds(stage.episodes, 2):
+                task = stage.task(episode)
+                others = ~np.isin(task.corpus.key, task.seeds.key)
+                scores.append(extraction.score(extraction.learn(Auto(), task), task.corpus)[others])
+                truths.append(stage.truth["corpus"][episode.relation][others])
             score, truth = np.concatenate(scores), np.concatenate(truths)
             count, stated, right = (np.histogram(score, SCORE_BINS, weights=w)[0] for w in (None, score, 1.0 * truth))
             shown = count >= 20
@@ -112,17 +111,17 @@ class Measurements:
             "the adapted cut": Auto(cut=0.5),
             **{part: Auto(without=(part,)) for part in get_args(Part)},
         }
-        stages = [replace(one, episodes=five_seeds(one.episodes)) for one in map(self.stage, ("docred", "fewrel"))]
+        stages = [replace(one, episodes=five_seeds(one.episodes, 2)) for one in map(self.stage, ("docred", "fewrel"))]
         outcomes = [one for stage in stages for one in play_all(stage, {"all": Auto(), **variants})]
         kinds = ("corpus", "closed", "open")
         gains = {part: [paired_difference(outcomes, "all", part, kind) for kind in kinds] for part in variants}
         rows = [[part, *(f"{gain.mean:+.1f} {cell(gain.interval)}" for gain in gains[part])] for part in variants]
         columns = ["Part", "`docred`", "`fewrel` closed", "`fewrel` open"]
-        return Table("What each part gives", "`mean_f1` with it less without it, at 5 seeds.", columns, rows)
+        return Table("What each part gives", "`mean_f1` with it less without it, over two draws.", columns, rows)
 
 
-def five_seeds(episodes) -> list[Episode]:
-    return [episode for episode in episodes if len(episode.seeds) == 5]
+def five_seeds(episodes, draws: int = DRAWS) -> list[Episode]:
+    return [episode for episode in episodes if len(episode.seeds) == 5 and episode.draw < draws]
 
 
 def main(data: Path, model: str = "base", only: list[str] | None = None, out: Path = Path()) -> None:

@@ -1,7 +1,7 @@
 """Fits a new relation's classifier with Adam, against negatives drawn from the old relations."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from adasre.methods.settings import Positive, Rate, Share, Size
 from adasre.pairs import Array, Pairs
 
 FEEDBACK_NEGATIVES = 64
+UNLABELLED_WEIGHT = 0.5
 HARD_SHARE = 0.3  # of the negatives drawn, for counter-examples, and likewise for negative pseudo-labels
 MOMENTUM, SMOOTHING, EPSILON = 0.9, 0.999, 1e-8  # Adam's usual constants
 
@@ -54,7 +55,8 @@ class Learner:
         self.seeds = self.base.inputs(task.seeds.matrix())
         self.counter_examples = self.base.inputs(task.counter_examples.matrix())
         negatives = _negatives(task)
-        if "bank" not in task.prior:
+        if "bank" not in task.prior:  # the corpus's rows stand in, and some of those are matches
+            self.method = replace(method, negative_weight=min(method.negative_weight, UNLABELLED_WEIGHT))
             negatives = negatives[np.append(~np.isin(task.corpus.key[sample_rows(task)], task.seeds.key), True)]
         self.feedback_negatives, self.negatives = np.split(negatives, [min(FEEDBACK_NEGATIVES, len(negatives) // 2)])
 

@@ -85,7 +85,7 @@ def test_an_absent_relation_finds_nothing_and_leaves_the_others_as_they_were(exa
     workers = {name: one["worker"] for name, one in record_of(tmp_path / "run")["relations"].items()}
 
     assert scores_of(run.matches, "voice") == {}
-    assert "next to nothing" in (tmp_path / "run/report.html").read_text(encoding="utf-8").lower()
+    assert "found nothing beyond" in (tmp_path / "run/report.html").read_text(encoding="utf-8")
     assert [name for name, worker in workers.items() if worker] == ["voice"]
 
 
@@ -123,7 +123,7 @@ def test_a_list_keeps_all_its_members(example):
         {"text": text, "h": {"name": head}, "t": {"name": tail}} for head in names for tail in names if head != tail
     ]
 
-    found = {(row["relation"], row["head"], row["tail"]) for row in example.predict(rows).to_pylist()}
+    found = {(row["relation"], row["head"], row["tail"]) for row in example.predict(rows, min_score=0.15).to_pylist()}
 
     assert found == {("founded by", "Tandem Foods", founder) for founder in founders}
 

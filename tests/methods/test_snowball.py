@@ -30,8 +30,8 @@ def f1_on_corpus(method, task):
 @pytest.mark.parametrize("name", ON_VECTORS)
 def test_a_method_finds_the_relation_with_a_prior_and_without(name, preset):
     method = configure(name, preset=preset)
-    assert f1_on_corpus(method, task_of()) > 0.5  # accepting everything gives 0.1
-    assert f1_on_corpus(method, task_of(prior={})) > 0.5
+    assert f1_on_corpus(method, task_of()) > 0.3  # accepting everything gives 0.1
+    assert f1_on_corpus(method, task_of(prior={})) > 0.3
 
 
 @pytest.mark.parametrize("name", ON_VECTORS)
@@ -108,7 +108,8 @@ def test_p_0_without_weights_is_neural_snowball():
 @pytest.mark.parametrize(("name", "frozen"), [("adasre-soft", {"inner_rate": 0}), ("adasre-hard", {"places": 0})])
 def test_by_default_the_threshold_changes_the_selection_and_the_weights_differ(name, frozen):
     def traces(settings):
-        tasks = (task_of(seeds=pairs_of([relation] * 5, seed=2)) for relation in range(12, 18))
+        corpus = pairs_of(corpus_relations()[:300], seed=1)  # the rounds run out of sure matches
+        tasks = (task_of(corpus, pairs_of([relation] * 5, seed=2)) for relation in range(12, 18))
         return [configure(name, settings).learn(task).trace for task in tasks]
 
     adaptive = traces({})

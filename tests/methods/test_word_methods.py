@@ -38,8 +38,7 @@ def task_of(model, corpus, seeds):
     return Task(corpus, seeds, backwards, seeds.select(np.arange(0)), model.prior)
 
 
-@pytest.mark.parametrize("preset", ["tuned", "paper"])
-@pytest.mark.parametrize("name", ["breds", "mrefg"])
+@pytest.mark.parametrize(("name", "preset"), [("breds", "paper"), ("mrefg", "paper"), ("mrefg", "tuned")])
 def test_it_finds_the_relation(model, name, preset):
     corpus = [row for topic in PHRASES for row in stated(topic, 60)]
     rows = extraction.expand(

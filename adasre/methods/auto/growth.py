@@ -21,7 +21,7 @@ from adasre.pairs import Array
 
 DENSE_RANKS = 220  # the best are all looked at; below them, ever fewer stand for ever more
 SEED_WEIGHT = 2.0
-CUTS = (0.1, 0.65)
+CUTS = (0.1, 0.6)
 CLASSIFIER_BEST, CLASSIFIER_STEP = 24, 8  # it sees the best of the sample, and one in so many of the rest
 CORPUS_WEIGHT = 1000  # in which the corpus counts about as much as the old relations
 SAME_PAIR_LOGIT = 1.0  # phase 1: a known pair of entities raises the odds of being learned from, not of being a match
@@ -142,7 +142,7 @@ class Growth:
         order = np.argsort(-chances)
         found = (chances * weights)[order].cumsum()
         peak = (2 * found / (weights[order].cumsum() + chances @ weights + 1e-9)).max(initial=0)
-        return float(np.clip(0.9 * peak**2, *CUTS))
+        return float(np.clip(0.75 * peak**2, *CUTS))
 
 
 def _thinning_ranks(count: int) -> tuple[Array, Array]:

@@ -17,6 +17,9 @@ from adasre.methods.corpus import blocks
 from adasre.methods.interface import Extractor
 from adasre.pairs import Array, Pairs
 
+DENIAL = -2.0  # the signal at which a chance is halved; under 1 in 200 held-out matches reach it
+DENIAL_MARGIN = 3.0  # above the seeds' own signal, in case their kind of text raises it
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -51,9 +54,10 @@ class Verdict:
         chances = sigmoid(logits)
         if "denials" in self.without:
             return chances
-        # Seeds that are themselves denials ("has no effect on") ask for denials.
-        opposed = candidates.denied * (-1 if np.median(self.known.seeds.denied) > 0 else 1)
-        return chances * np.minimum(2 * sigmoid(-2 * opposed), 1)
+        usual = np.median(self.known.seeds.denied)
+        if usual > 0:  # seeds that are themselves denials ("has no effect on") ask for denials
+            return chances * sigmoid(2 * (candidates.denied - DENIAL))
+        return chances * sigmoid(2 * (max(DENIAL, usual + DENIAL_MARGIN) - candidates.denied))
 
     def extractor(self, method: str, cut: float) -> Extractor:
         assert self.judge is not None
