@@ -6,9 +6,11 @@ import pytest
 
 from adasre.instances import Instance, Labelled, Mention
 from adasre.methods import extraction
+from adasre.methods.auto.corrections import correction
 from adasre.methods.auto.judge import Judge
 from adasre.methods.auto.method import Auto
 from adasre.methods.auto.structure import best_competitors, type_agreement
+from adasre.methods.similarity import unit
 from adasre.training.judging import JudgeObjective, rehearsed
 from adasre.training.loop import train
 from adasre.training.rehearsals import Rehearsals, rehearsal_rows
@@ -45,6 +47,16 @@ def test_an_unknown_type_is_no_evidence():
 
     assert agreement[0, 0] > agreement[1, 0] > agreement[2, 0] == -1
     assert agreement[3, 0] == 0 and not agreement[:, 1].any()
+
+
+def test_an_answer_moves_its_neighbours_most_and_only_where_the_judge_was_wrong():
+    asked, far = unit(np.random.default_rng(0).standard_normal((2, 500)).astype(np.float32))
+    points = np.pad(np.stack([unit(asked + 0.3 * far), far]), ((0, 0), (0, 1)), constant_values=1)
+
+    wrong, right = (points @ correction(asked[None], np.array([logit]), np.array([False])) for logit in (3, -6))
+
+    assert wrong[0] < -2 and abs(wrong[1]) < 0.5
+    assert np.abs(right).max() < 0.05
 
 
 @pytest.mark.parametrize("rows", [1, 2, 7])

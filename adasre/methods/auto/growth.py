@@ -8,6 +8,7 @@ import numpy as np
 from adasre.methods.auto.belief import Belief, classifier, regression
 from adasre.methods.auto.candidates import Candidates, Gate
 from adasre.methods.auto.clusters import Clusters
+from adasre.methods.auto.corrections import correction
 from adasre.methods.auto.evidence import Comparison, Evidence, Known
 from adasre.methods.auto.judge import Judge
 from adasre.methods.auto.rivals import GIVEN_WEIGHT, old_directions, rival_pairs
@@ -112,6 +113,9 @@ class Growth:
         logits = verdict.logits(inputs)
         answers = np.arange(self.labelled) < count
         loss = float(np.logaddexp(0, np.where(answers, -1, 1) * logits[: self.labelled]).mean())
+        # The first seeds were chosen by the user, not from among the judged, so they say nothing of its errors.
+        asked = slice(count - self.task.reviewed, self.labelled)
+        verdict = replace(verdict, correction=correction(known.pairs.points[asked], logits[asked], answers[asked]))
         chances = verdict.chances(logits, known.pairs)
         lowest_hope = self._gate_scores[chances[self.sampled] > HOPELESS].min(initial=0.5)
         return Round(replace(verdict, hopeless=float(lowest_hope) - 0.05), inputs, chances, loss)

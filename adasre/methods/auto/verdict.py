@@ -1,7 +1,7 @@
 """What a round has learned, in the form that scores any pair and that an extractor stores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from adasre.methods.auto.standards import Standards
 from adasre.methods.classifier import sigmoid
 from adasre.methods.corpus import blocks
 from adasre.methods.interface import Extractor
-from adasre.pairs import Array, Pairs
+from adasre.pairs import FEATURES, Array, Pairs
 
 DENIAL = -2.0  # the signal at which a chance is halved; under 1 in 200 held-out matches reach it
 DENIAL_MARGIN = 3.0  # above the seeds' own signal, in case their kind of text raises it
@@ -31,6 +31,7 @@ class Verdict:
     standards: Standards
     judge: Judge | None  # None only while the first judge is being trained
     without: tuple[str, ...]
+    correction: Array = field(default_factory=lambda: np.zeros(FEATURES.stop + 1, np.float32))
     hopeless: float = 0.0  # below this score at the gate, no known pair had a chance
 
     def score(self, pairs: Pairs) -> Array:
@@ -51,7 +52,7 @@ class Verdict:
         return self.judge.logits(inputs, self.without)
 
     def chances(self, logits: Array, candidates: Candidates) -> Array:
-        chances = sigmoid(logits)
+        chances = sigmoid(logits + candidates.points @ self.correction[:-1] + self.correction[-1])
         if "denials" in self.without:
             return chances
         usual = np.median(self.known.seeds.denied)
@@ -69,6 +70,7 @@ class Verdict:
             **_prefixed("clusters", vars(self.clusters)),
             **_prefixed("of_seeds", self.standards.of_seeds),
             **_prefixed("ranks", self.standards.ranks),
+            "correction": self.correction,
             "gate": self.gate.weights,
             "reversed_seeds": self.known.reversed_seeds,
             "weights": self.known.weights,
@@ -98,6 +100,7 @@ class Verdict:
             Standards(_under("of_seeds", arrays), _under("ranks", arrays), values["corpus_size"], values["situation"]),
             Judge.of(arrays),
             tuple(values["without"]),
+            arrays["correction"],
             values["hopeless"],
         )
 
