@@ -20,15 +20,15 @@ SETS = {
     "docred": ("docred/corpus.jsonl.gz", "docred/seeds.jsonl.gz", ["P569", "P50", "P54"]),
     "fewrel": ("fewrel/val_wiki.json", "fewrel/val_wiki.json", ["P177", "P364", "P410"]),
 }
-REFERENCE_PAIRS, PEER_PAIRS = 64, 320
+REFERENCE_PAIRS, PEER_PAIRS = 48, 240
 
 
 def main(data: Path, model: list[str] | None = None, only: str | None = None, precision: str = "auto") -> None:
     """DATA holds the folders docred and fewrel."""
     device = choose_device()
     precision = choose_precision(device, precision)
-    limit = machine_limit(precision, device)
-    print(json.dumps({"precision": precision, "limit, GFLOPS": round(limit)}))
+    limits = {kind: machine_limit(kind, device) for kind in (precision, "fp32")}
+    print(json.dumps({f"limit in {kind}, GFLOPS": round(limit) for kind, limit in limits.items()}))
     for name in [only] if only else SETS:
         corpus, seeds, relations = SETS[name]
         instances = [row.instance for row in read_labelled(str(data / corpus))]
@@ -43,7 +43,7 @@ def main(data: Path, model: list[str] | None = None, only: str | None = None, pr
                 run = measure([*ADASRE, "run"], **paths, model=model_name, precision=precision)
             ratios = {
                 "times the reference": round(run.pairs / run.seconds / reference, 1),
-                "share of the limit": round(work / run.seconds / limit / 1e9, 2),
+                **{f"share of {kind}": round(work / run.seconds / limit / 1e9, 2) for kind, limit in limits.items()},
             }
             print(json.dumps({"set": name, "model": model_name, **ratios, **run.figures()}), flush=True)
 

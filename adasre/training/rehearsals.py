@@ -131,9 +131,10 @@ class Rehearsals:
         return self.full[(is_kept[self.sentences] & ~is_for_seeds)[self.full]], targets
 
     def _chosen(self, targets: list[Target], random: np.random.Generator) -> list[Target]:
+        if not targets:
+            return []
         odds = np.array([self.odds[name] for name, _ in targets])
-        places = random.choice(len(targets), EPISODES_A_CORPUS, p=odds / odds.sum()) if targets else []
-        return [targets[place] for place in places]
+        return [targets[place] for place in random.choice(len(targets), EPISODES_A_CORPUS, p=odds / odds.sum())]
 
     def _some(self, rows: Array, count: int, random: np.random.Generator) -> Array:
         if random.random() < PLAIN_SHARE:
