@@ -105,6 +105,14 @@ class Measurements:
         figure.savefig(self.out / "reliability.png", dpi=110)
         return Table("Reliability", "Corpus pairs scored 0.1 or more.", ["Set", "Pairs", "Mean gap, points"], rows)
 
+    def rounds(self) -> Table:
+        rows = []
+        for name in ("trex", "semeval"):
+            stage = replace(self.stage(name), episodes=five_seeds(self.stage(name).episodes, 2))
+            gain = paired_difference(play_all(stage, {"all": Auto(), "none": Auto(rounds=0)}), "all", "none", "open")
+            rows.append([name, f"{gain.mean:+.1f} {cell(gain.interval)}"])
+        return Table("Self-training elsewhere", "As for the parts.", ["Set", "Gain on the open queries"], rows)
+
     def parts(self) -> Table:
         variants = {
             "self-training": Auto(rounds=0),
@@ -127,7 +135,7 @@ def five_seeds(episodes, draws: int = DRAWS) -> list[Episode]:
 def main(data: Path, model: str = "base", only: list[str] | None = None, out: Path = Path()) -> None:
     """DATA holds the folders docred, fewrel and semeval2010, and trex.jsonl.gz. The plot goes to --out."""
     measurements = Measurements(data, model, out)
-    for name in only or ("absent", "answers", "denials", "reliability", "parts"):
+    for name in only or ("absent", "answers", "denials", "reliability", "parts", "rounds"):
         print(getattr(measurements, name)().markdown(), flush=True)
 
 
