@@ -42,6 +42,7 @@ def spread(step: Callable[[Any], Any], units: Sequence[Any], gpus: int) -> Itera
         outcomes = ray.data.from_items(items, override_num_blocks=len(items)).map_batches(
             _Worker,
             fn_constructor_args=(step,),
+            batch_size=1,
             batch_format="pyarrow",
             compute=pool,
             num_cpus=1,

@@ -44,6 +44,7 @@ def encoders_under(pid):
 class Head:
     project: Path
     address: str
+    dashboard: str
     environment: dict  # of the user's other terminal
     pid: int
 
@@ -78,7 +79,7 @@ def head(tmp_path_factory):
         try:
             wait_for(lambda: process.poll() is not None or "--block" in (project / "head.log").read_text())
             assert process.poll() is None, (project / "head.log").read_text()
-            yield Head(project, f"127.0.0.1:{port}", environment, process.pid)
+            yield Head(project, f"127.0.0.1:{port}", f"http://127.0.0.1:{dashboard}", environment, process.pid)
             started = psutil.Process(process.pid).children(recursive=True)
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 0

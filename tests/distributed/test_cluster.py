@@ -58,7 +58,7 @@ def test_the_head_listens_on_loopback_only_and_wants_the_token(head):
     addresses = {one.laddr.ip for one in sockets if one.status == psutil.CONN_LISTEN}
     assert addresses and addresses <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
     with pytest.raises(urllib.error.HTTPError, match="401"):
-        urllib.request.urlopen(f"{head.environment['RAY_API_SERVER_ADDRESS']}/api/jobs/")
+        urllib.request.urlopen(f"{head.dashboard}/api/jobs/")
 
 
 def _sockets(process):
