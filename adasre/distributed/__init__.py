@@ -11,5 +11,6 @@ PRIVATE_SETTINGS = {
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, Ray would rebuild the environment for each worker
 }
 
-if "ray" not in sys.modules and not os.environ.get("RAY_ADDRESS"):
+_HOST = os.environ.get("RAY_ADDRESS", "").partition(":")[0]
+if "ray" not in sys.modules and _HOST in ("", "127.0.0.1", "localhost"):
     os.environ.update(PRIVATE_SETTINGS)

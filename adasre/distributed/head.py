@@ -1,8 +1,10 @@
 """A Ray head on loopback, with the dashboard, in the foreground. Its arguments go to `ray start`."""
 
+import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 from ray._private.utils import read_ray_address, write_ray_address
@@ -15,15 +17,18 @@ FLAGS = ["--dashboard-host=127.0.0.1", "--dashboard-agent-listen-port=0"]
 
 def run_head(arguments: list[str]) -> int:
     command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--head", "--block"]
+    os.environ.setdefault("RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S", "2")  # or Ctrl-C takes half a minute
     with private_home() as home, private_environment(home):
         # In a session of its own, the head hears of Ctrl-C only from us, and then stops just what it started.
         head = subprocess.Popen([*command, *FLAGS, *arguments], start_new_session=True)
+        stopping = threading.Event()
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(stop, lambda *_: head.terminate())
-        while head.poll() is None:
+            signal.signal(stop, lambda *_: stopping.set())
+        while head.poll() is None and not stopping.is_set():
             _keep_clients_on_loopback()
             time.sleep(0.1)
-        return 0 if head.returncode in (0, signal.SIGTERM) else 1
+        head.terminate()
+        return 0 if head.wait() == 0 or stopping.is_set() else 1
 
 
 def _keep_clients_on_loopback() -> None:

@@ -26,9 +26,11 @@ import json, os, pathlib, sys, time
 from adasre.distributed.runner import ray_runner
 import ray
 
+folder = sys.argv[1]
+
 def hold(item):
-    pathlib.Path(sys.argv[1], str(os.getpid())).touch()
-    while len(os.listdir(sys.argv[1])) < 2:  # until another actor is at work too
+    pathlib.Path(folder, str(os.getpid())).touch()
+    while len(os.listdir(folder)) < 2:  # until another actor is at work too
         time.sleep(0.05)
     return os.getpid(), ray.get_gpu_ids(), os.environ["CUDA_VISIBLE_DEVICES"]
 
