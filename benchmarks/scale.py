@@ -30,7 +30,6 @@ def main(trex: Path, work: Path, pairs: int = 900_000) -> None:
     work.mkdir(parents=True)
     rows = list(read_labelled(str(trex)))
     seeds = write_seeds(work / "seeds.csv", rows, RELATIONS)
-    alone = write_seeds(work / "alone.csv", rows, [ONE_MORE])
     beside = write_seeds(work / "beside.csv", rows, [*RELATIONS, ONE_MORE])
     write_corpora(corpus_rows(rows), work, pairs)
     del rows
@@ -46,13 +45,12 @@ def main(trex: Path, work: Path, pairs: int = 900_000) -> None:
         }
         print(json.dumps({"run": label, **measure(command, head, **paths, model="fast").figures()}), flush=True)
 
-    print(json.dumps({"reference style": round(reference_style([40] * 64, "cpu"), 2)}), flush=True)
-    run("tenth-in-process", [*ADASRE, "run"], "tenth", "in-process")
     with local_head() as head:
-        run("tenth-on-ray", SUBMIT, "tenth", "tenth", head=head)
         run("whole-on-ray", SUBMIT, "whole", "whole", head=head)
-    run("one-more-alone", [*ADASRE, "run"], "whole", "whole", alone)
+        run("tenth-on-ray", SUBMIT, "tenth", "tenth", head=head)
     run("one-more-beside-the-16", [*ADASRE, "run"], "whole", "whole", beside)
+    run("tenth-in-process", [*ADASRE, "run"], "tenth", "in-process")
+    print(json.dumps({"reference style": round(reference_style([40] * 48, "cpu"), 2)}), flush=True)
 
 
 def corpus_rows(rows: list[Labelled]) -> Iterator[dict]:
@@ -91,12 +89,13 @@ def write_corpora(rows: Iterator[dict], work: Path, pairs: int) -> None:
 
 @contextmanager
 def local_head() -> Iterator[int]:
-    with subprocess.Popen([ROOT / "cluster" / "local.sh"], stdout=subprocess.DEVNULL) as head:
+    with subprocess.Popen(
+        [ROOT / "cluster" / "local.sh"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as head:
         try:
-            while subprocess.run(["ray", "job", "list"], capture_output=True).returncode:
-                if head.poll() is not None:
-                    raise SystemExit("cluster/local.sh did not start.")
-                time.sleep(1)
+            if not any("--block" in line for line in head.stdout):
+                raise SystemExit("cluster/local.sh did not start.")
+            time.sleep(3)  # for the agent that starts jobs
             yield head.pid
         finally:
             head.terminate()

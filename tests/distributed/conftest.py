@@ -21,6 +21,17 @@ from tests.support import CORPUS, ROOT, SEEDS, SETTINGS, free_ports, wait_for
 SMALL_NODE = ["--object-store-memory=100000000", "--min-worker-port=0", "--max-worker-port=0"]
 # A dead node is noticed in a second or two instead of twenty.
 QUICK_HEALTH_CHECKS = {"RAY_health_check_initial_delay_ms": "0", "RAY_health_check_period_ms": "300"}
+# What `ray.cluster_utils.Cluster` does to add a node. `ray start` adds none to a head that is kept to loopback.
+NODE = """
+import signal, sys
+from ray._private.node import Node
+from ray._private.parameter import RayParams
+ports = dict.fromkeys(["min_worker_port", "max_worker_port", "node_manager_port", "dashboard_agent_listen_port"], 0)
+settings = RayParams(gcs_address=sys.argv[1], num_cpus=1, num_gpus=1, object_store_memory=10**8, **ports)
+node = Node(settings, head=False, spawn_reaper=False)
+print("joined", flush=True)
+signal.pause()
+"""
 
 
 def kill_tree(pid):
@@ -95,12 +106,11 @@ def add_node(head, tmp_path):
     nodes = []
 
     def add(*prefix):
-        command = [*prefix, "ray", "start", "--block", f"--address={head.address}", "--num-cpus=1", "--num-gpus=1"]
         with private_environment(home), (tmp_path / "node.log").open("w") as log:
-            environment = {**os.environ, "PATH": head.environment["PATH"]}
-            flags = [*SMALL_NODE, "--dashboard-agent-listen-port=0"]
-            nodes.append(subprocess.Popen([*command, *flags], env=environment, stdout=log, stderr=log))
-        wait_for(lambda: "--block" in (tmp_path / "node.log").read_text())
+            command = [*prefix, sys.executable, "-c", NODE, head.address]
+            nodes.append(subprocess.Popen(command, env={**head.environment, **os.environ}, stdout=log, stderr=log))
+        wait_for(lambda: nodes[-1].poll() is not None or "joined" in (tmp_path / "node.log").read_text())
+        assert nodes[-1].poll() is None, (tmp_path / "node.log").read_text()
         return nodes[-1].pid
 
     with private_home() as home:

@@ -80,7 +80,8 @@ def test_a_run_resumes_from_a_killed_driver_and_outlives_a_killed_node(head, add
     node, cache = add_node(), tmp_path / "cache"
     command = [*SMALL_UNITS_COMMAND, "run", "--ray", *flags_in(tmp_path)]
     driver = head.start_driver(*command)
-    wait_for(lambda: segments_in(cache))
+    wait_for(lambda: driver.poll() is not None or segments_in(cache))
+    assert driver.poll() is None, driver.communicate()[0]
     kill_tree(driver.pid)
     driver.communicate()
     wait_for(lambda: not encoders_under(head.pid) + encoders_under(node))
