@@ -23,15 +23,17 @@ SETS = {
 REFERENCE_PAIRS, PEER_PAIRS = 48, 240
 
 
-def main(data: Path, model: list[str] | None = None, only: str | None = None, precision: str = "auto") -> None:
-    """DATA holds the folders docred and fewrel."""
+def main(
+    data: Path, model: list[str] | None = None, only: str | None = None, precision: str = "auto", step: int = 1
+) -> None:
+    """DATA holds the folders docred and fewrel. With --step 4, the corpus is every fourth row."""
     device = choose_device()
     precision = choose_precision(device, precision)
     limits = {kind: machine_limit(kind, device) for kind in (precision, "fp32")}
     print(json.dumps({f"limit in {kind}, GFLOPS": round(limit) for kind, limit in limits.items()}))
     for name in [only] if only else SETS:
         corpus, seeds, relations = SETS[name]
-        instances = [row.instance for row in read_labelled(str(data / corpus))]
+        instances = [row.instance for row in read_labelled(str(data / corpus))][::step]
         lengths = peer_lengths(Random(0).sample(instances, PEER_PAIRS))
         reference, peer = reference_style(lengths[:REFERENCE_PAIRS], device), careful_peer(lengths, device)
         print(json.dumps({"set": name, "reference style": round(reference, 2), "careful peer": round(peer, 1)}))
@@ -39,13 +41,22 @@ def main(data: Path, model: list[str] | None = None, only: str | None = None, pr
             work = operations(instances, load_model(model_name))  # which also downloads it before the clock starts
             with tempfile.TemporaryDirectory() as scratch:
                 table = write_seeds(Path(scratch, "seeds.csv"), read_labelled(str(data / seeds)), relations)
-                paths = {"corpus": data / corpus, "seeds": table, "out": f"{scratch}/run", "cache": f"{scratch}/cache"}
+                source = data / corpus if step == 1 else write_rows(Path(scratch, "corpus.jsonl"), instances)
+                paths = {"corpus": source, "seeds": table, "out": f"{scratch}/run", "cache": f"{scratch}/cache"}
                 run = measure([*ADASRE, "run"], **paths, model=model_name, precision=precision)
             ratios = {
                 "times the reference": round(run.pairs / run.seconds / reference, 1),
                 **{f"share of {kind}": round(work / run.seconds / limit / 1e9, 2) for kind, limit in limits.items()},
             }
             print(json.dumps({"set": name, "model": model_name, **ratios, **run.figures()}), flush=True)
+
+
+def write_rows(path: Path, instances: Sequence[Instance]) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        for one in instances:
+            head, tail = ({"pos": [mention.start, mention.end]} for mention in (one.head, one.tail))
+            print(json.dumps({"text": one.text, "h": head, "t": tail}), file=file)
+    return path
 
 
 def peer_lengths(instances: Sequence[Instance]) -> list[int]:

@@ -19,13 +19,20 @@ from tests.encoding.samples import example_instances
 from tests.support import ROOT, mine, wait_for
 from tests.training.labelled import write_labelled
 
-STEPS = 48
+STEPS = 120
 
 
 def losses(folder):
     events = EventAccumulator(str(folder))
     events.Reload()
     return {event.step: event.value for event in events.Scalars("loss")}
+
+
+def has_checkpoint(out):
+    """One counts only once Ray Train has listed it."""
+    return any(
+        "checkpoint_2" in path.read_text() for path in out.glob("checkpoints/*/checkpoint_manager_snapshot.json")
+    )
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +42,7 @@ def trained(tmp_path_factory):
     flags = ["--data", write_labelled(folder / "rows.jsonl"), "--out", folder / "model", "--model", TINY_MODEL]
     command = [sys.executable, ROOT / "jobs/pretrain.py", *flags, "--finetune", f"--steps={STEPS}", "--workers=2"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as first:
-        wait_for(lambda: first.poll() is not None or len(list(folder.glob("model/checkpoints/*/*/state.pt"))) > 1)
+        wait_for(lambda: first.poll() is not None or has_checkpoint(folder / "model"))
         for process in [psutil.Process(first.pid), *psutil.Process(first.pid).children(recursive=True)]:
             os.kill(process.pid, signal.SIGKILL)
     assert not (folder / "model" / "model.json").exists()
