@@ -26,7 +26,7 @@ def evaluate(data, out, *flags, name="fewrel"):
 
 
 def test_every_method_is_measured_on_both_kinds_of_query(data, tmp_path):
-    results = evaluate(data, tmp_path)
+    results = evaluate(data, tmp_path, "--preset", "paper")  # the tuned values suit `base`, not this tiny model
     cells = {(one["method"], one["seeds"], one["queries"]): one for one in results}
     assert cells.keys() == {(name, n, kind) for name in METHODS for n in (5, 10, 15) for kind in ("closed", "open")}
     assert list(results[0]) == [
@@ -42,7 +42,7 @@ def test_every_method_is_measured_on_both_kinds_of_query(data, tmp_path):
     for name in METHODS:
         closed, opened = cells[name, 15, "closed"], cells[name, 15, "open"]
         assert closed["recall"] == opened["recall"]
-        assert opened["f1"] > 45  # accepting everything gives 33
+        assert opened["f1"] > 45, name  # accepting everything gives 33
         assert opened["mean_f1_interval"][0] <= opened["mean_f1"] <= opened["mean_f1_interval"][1]
 
 

@@ -28,7 +28,7 @@ def test_answer_retrain_kill_restart_and_find_every_answer(page, start_server, t
     corpus = [row(person, verb, firm) for person in people for verb in verbs for firm in firms]
     seeds = [{**row(name, "founded", "Intel"), "relation": "founder"} for name in ("Anna", "Mark", "Paul", "Rosa")]
     run = tmp_path / "run"
-    adasre.run(corpus=corpus, seeds=seeds, out=run, model=TINY_MODEL, quiet=True)
+    adasre.run(corpus=corpus, seeds=seeds, out=run, model=TINY_MODEL, method="adasre-soft", preset="paper", quiet=True)
     before = {instance_of(match).key for match in read_matches(run).to_pylist()}
 
     command = "-m", "adasre", "review", run, "--no-browser"
