@@ -5,22 +5,16 @@ from typing import ClassVar
 
 import numpy as np
 
+from adasre.methods.baselines.finetune import Finetune
 from adasre.methods.corpus import selectable, sharing_a_pair
-from adasre.methods.fitting import ClassifierMethod, Learner
+from adasre.methods.fitting import Learner
 from adasre.methods.interface import Learned, Task
-from adasre.methods.settings import Positive, Rate, Share, Size
 from adasre.methods.tracing import plain_step
 
 
 @dataclass(frozen=True)
-class Distant(ClassifierMethod):
+class Distant(Finetune):
     name: ClassVar[str] = "distant"
-
-    epochs: Size = 50
-    learning_rate: Positive = 0.003
-    negative_weight: Positive = 10.0
-    decay: Rate = 0.1
-    cut: Share = 0.5
 
     def learn(self, task: Task) -> Learned:
         learner, rows = Learner(self, task), sharing_a_pair(task, task.seeds)
