@@ -1,7 +1,7 @@
 """Reading corpora, seeds and labelled rows, in the formats that people already have."""
 
 from adasre.reading.corpus import documents_from_table, documents_to_table, read_corpus, sentences_of
-from adasre.reading.files import list_files
+from adasre.reading.finding import list_files
 from adasre.reading.items import BarePair, Document
 from adasre.reading.labelled import read_labelled
 from adasre.reading.options import INPUT_FORMATS, ReadOptions

@@ -11,11 +11,12 @@ from adasre.errors import AdasreError
 from adasre.instances import Instance
 from adasre.reading.faults import quoted
 from adasre.reading.items import Annotated, Document, Example
+from adasre.reading.memory import describe
 from adasre.reading.options import DEFAULTS, ReadOptions
 from adasre.reading.pairing import annotated_pairs
 from adasre.reading.row import Context
 from adasre.reading.sentences import sentence_spans
-from adasre.reading.walk import Walk, describe
+from adasre.reading.walk import Walk
 
 PIECE = 20_000  # characters; a longer document comes in pieces of whole sentences, so that shards are even
 
@@ -30,7 +31,7 @@ def read_corpus(
     notes: Counter[str] | None = None,
     formats: Counter[str] | None = None,
 ) -> Iterator[Instance | Document]:
-    """`source` is a file, folder or glob, a list of dicts, or an Arrow or pandas table.
+    """`source` is a file, folder or glob, a list or array of dicts or strings, or an Arrow or pandas table.
 
     `notes` counts what was left out or repaired (see `sentences_of`), and `formats` the files of each format.
     After a fault nothing more is yielded: the rest is only checked, and then all faults are raised together.
@@ -51,13 +52,14 @@ def read_corpus(
             anything = True
             yield one
     walk.faults.raise_if_any()
+    given = describe(source, may_be_text=True)
     if not anything:
         why = "".join(f" {sentence}" for sentence in sentences_of(notes))
-        raise AdasreError(f"{describe(source)} is empty: it has no text and no pair of mentions.{why} Check the input.")
+        raise AdasreError(f"{given} is empty: it has no text and no pair of mentions.{why} Check the input.")
     for column in filter(None, (options.id_column, *options.keep)):
         if column not in walk.context.columns_seen:
             flag = "--id-column" if column == options.id_column else "--keep"
-            raise AdasreError(f"{describe(source)} has no column {quoted(column)}. Check the name given to {flag}.")
+            raise AdasreError(f"{given} has no column {quoted(column)}. Check the name given to {flag}.")
 
 
 def sentences_of(notes: Counter[str]) -> list[str]:

@@ -9,8 +9,9 @@ from typing import Any, TextIO
 
 from pydantic_core import from_json
 
+from adasre.reading.decoding import checked
 from adasre.reading.faults import FileFault, RowFault
-from adasre.reading.files import File, checked, too_long
+from adasre.reading.files import File, too_long
 from adasre.reading.limits import MAX_CHARACTERS, MAX_NESTING
 
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels. Flatten it."
@@ -57,7 +58,7 @@ def _explain(error: ValueError) -> str:
 
 def _values(file: File) -> Iterator[tuple[str, Any]]:
     with file.open() as text:
-        stream, number = _Stream(text), 0
+        stream, number = _Stream(text, file.encoding), 0
         while stream.next_mark():
             for value in stream.array() if stream.next_mark() == "[" else [stream.value()]:
                 number += 1
@@ -67,7 +68,7 @@ def _values(file: File) -> Iterator[tuple[str, Any]]:
 def _grouped_by_relation(file: File) -> Iterator[tuple[str, Any]]:
     """FewRel's layout: `{relation: [record, …], …}`."""
     with file.open() as text:
-        stream = _Stream(text)
+        stream = _Stream(text, file.encoding)
         for _ in stream.members("{", "}"):
             relation = stream.value()
             stream.expect(":")
@@ -80,8 +81,9 @@ def _grouped_by_relation(file: File) -> Iterator[tuple[str, Any]]:
 class _Stream:
     """Walks the outer brackets of a JSON text, and parses one value within them at a time."""
 
-    def __init__(self, text: TextIO) -> None:
+    def __init__(self, text: TextIO, encoding: str) -> None:
         self._text, self._buffer, self._at, self._line = text, "", 0, 1
+        self._encoding = encoding
         self._decoder = json.JSONDecoder(parse_int=str)  # only finds where a value ends
 
     def next_mark(self) -> str:
@@ -137,7 +139,7 @@ class _Stream:
         more = self._text.read(min(max(held, 1 << 18), MAX_CHARACTERS + 1 - held))
         if more:
             self._line += self._buffer.count("\n", 0, self._at)
-            self._buffer, self._at = checked(self._buffer[self._at :] + more, self._line), 0
+            self._buffer, self._at = checked(self._buffer[self._at :] + more, self._encoding, self._line), 0
         return bool(more)
 
     def _broken(self, why: str, at: int) -> FileFault:

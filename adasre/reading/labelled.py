@@ -7,10 +7,11 @@ from typing import Any
 from adasre.errors import AdasreError
 from adasre.instances import Instance, Labelled
 from adasre.reading.items import Annotated, Example
+from adasre.reading.memory import describe
 from adasre.reading.options import DEFAULTS, ReadOptions
 from adasre.reading.pairing import annotated_pairs, linked_pairs
 from adasre.reading.row import Context
-from adasre.reading.walk import Walk, describe
+from adasre.reading.walk import Walk
 
 
 def read_labelled(

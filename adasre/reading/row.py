@@ -1,23 +1,26 @@
 """What every format's reader is given, and the parts of a row that they all read alike."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from adasre.instances import Instance, Mention
+from adasre.reading.columns import column_key
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.files import too_long
 from adasre.reading.items import Document
 from adasre.reading.limits import MAX_CHARACTERS, MAX_ROW_TEXT
 from adasre.reading.options import ReadOptions
-from adasre.reading.tables import cell_text, column_key
+from adasre.reading.workbook import cell_text
 
 Record = Mapping[str, Any]
 
 _YES = {"yes", "y", "true", "t", "1", "1.0", "positive", "wahr", "vrai", "ja", "oui", "是"}
 _NO = {"no", "n", "false", "f", "0", "0.0", "negative", "falsch", "faux", "nein", "non", "否"}
+_PLACE_WORDS = re.compile(r"^sheet |(^|, )(row|line|record) ")
 SKIPPED = 'rows skipped for the label "?"'
 
 
@@ -41,7 +44,7 @@ class Context:
 
     def instance(self, record: Record, text: str, head: Mention, tail: Mention) -> Instance:
         """With the row's id, its document and its kept columns."""
-        document, offset = record.get("document"), record.get("document_offset")
+        document, offset = record.get(find_column(record, "document") or "document"), record.get("document_offset")
         return Instance(
             text,
             head,
@@ -56,12 +59,12 @@ class Context:
         """One without an id is named after its file and its place there."""
         if isinstance(text, str) and len(text) > MAX_CHARACTERS:
             raise RowFault(too_long("the document"))
-        name = f"{self.name}:{self.place.rpartition(' ')[2]}" if self.place else self.name
+        name = self.name + _PLACE_WORDS.sub(":", self.place)
         return Document(self._id(record) or name, _text(text), 0, self._kept(record))
 
     def _id(self, record: Record) -> str | None:
         column = self.options.id_column
-        return optional_text(self._named(record, column) if column else record.get("id"))
+        return optional_text(self._named(record, column) if column else record.get(find_column(record, "id") or "id"))
 
     def _kept(self, record: Record) -> dict[str, str]:
         return {column: optional_text(self._named(record, column)) or "" for column in self.options.keep}
@@ -115,6 +118,11 @@ def parse_label(value: object) -> bool | None:
     if label and label not in _YES and label not in _NO:
         raise RowFault(f"the label is {quoted(value)}. Write yes, no, or ? to skip the row.")
     return label not in _NO
+
+
+def says_no(cell: str) -> bool:
+    """In words, as a 0 may be any number."""
+    return len(cell) > 1 and cell.isalpha() and cell.casefold() in _NO
 
 
 def _text(value: object) -> str:

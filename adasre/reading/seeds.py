@@ -10,11 +10,12 @@ from adasre.instances import Seed
 from adasre.reading.corpus import sentences_of
 from adasre.reading.faults import SHOWN, quoted
 from adasre.reading.items import UNNAMED, Annotated, BarePair, Example, Item
+from adasre.reading.memory import describe, paths_of
 from adasre.reading.names import fold
 from adasre.reading.options import DEFAULTS, ReadOptions
 from adasre.reading.pairing import linked_pairs
 from adasre.reading.row import Context
-from adasre.reading.walk import Walk, describe, paths_of
+from adasre.reading.walk import Walk
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ def seed_rows(location: str) -> Iterator[tuple[str, dict[str, str]]]:
         for place, row in table_rows(File(location, location), table.COLUMNS):
             if isinstance(row, RowFault):
                 raise FileFault(str(row), place)
+            table.COLUMNS.refuse_near(row, table.COLUMNS.names)
             if not table.recognises(row):
                 raise FileFault("the header with relation, sentence, head, tail and label is missing. Put it back.")
             yield f"{location}, {place}", table.cells_of(row)

@@ -1,14 +1,15 @@
 """One pass over a source: tells each file's format, parses its rows, and gathers their faults."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from types import ModuleType
 from typing import Any
 
+from adasre import storage
 from adasre.reading.faults import Faults, FileFault, RowFault, quoted
-from adasre.reading.files import JSON_SUFFIXES, MARKDOWN_SUFFIXES, File, find_files
+from adasre.reading.files import JSON_SUFFIXES, MARKDOWN_SUFFIXES, File
+from adasre.reading.finding import find_files
 from adasre.reading.formats import (
     brat,
     breds,
@@ -19,6 +20,7 @@ from adasre.reading.formats import (
     fewrel,
     finre,
     labelstudio,
+    labelstudio_min,
     opennre,
     prodigy,
     semeval,
@@ -27,7 +29,8 @@ from adasre.reading.formats import (
     text,
 )
 from adasre.reading.items import Item
-from adasre.reading.records import Records, file_records, memory_records
+from adasre.reading.memory import memory_rows, paths_of
+from adasre.reading.records import Records, file_records, numbered
 from adasre.reading.row import Context, Record
 
 RECORD_FORMATS = {
@@ -38,6 +41,7 @@ RECORD_FORMATS = {
     "labelstudio": labelstudio,
     "prodigy": prodigy,
     "doccano": doccano,
+    "labelstudio-min": labelstudio_min,
     "deepke": deepke,
     "table": table,
 }
@@ -62,17 +66,22 @@ class Walk:
     def items(self, source: Any) -> Iterator[Item]:
         """`source` is a file, folder or glob, a list of those, or rows in memory."""
         context = self.context
-        files: list[File | None] = [file for path in paths_of(source) for file in find_files(path, context.notes)]
+        paths = paths_of(source, may_be_text=not context.labels)
+        files: list[File | None] = [file for path in paths for file in find_files(path, context.notes)]
         for file in files or [None]:
-            context.location, context.name = (file.location, file.name) if file else ("the given rows", "row")
-            context.place = ""
+            context.location = storage.readable(file.location) if file else "the given rows"
+            context.name, context.place = file.name if file else "row", ""
             try:
-                yield from self._parse(*(self._open(file) if file else self._tell(memory_records(source))))
+                yield from self._parse(*(self._open(file) if file else self._open_rows(source)))
             except FileFault as fault:
                 self.faults.add(fault.origin(context.location), fault)
             except OSError as error:
                 context.place = ""
                 self.fault(f"it can't be read ({error}). Check that it is whole and that you may read it.")
+
+    def _open_rows(self, source: Any) -> tuple[str, Records]:
+        text_column = None if self.context.labels else self.context.options.text_column or "text"
+        return self._tell(numbered(memory_rows(source, text_column)))
 
     def _open(self, file: File) -> tuple[str, Records]:
         chosen = self.context.options.input_format
@@ -80,7 +89,7 @@ class Walk:
         if may_be_plain and (found := [name for name, reader in FILE_FORMATS.items() if reader.recognises(file)]):
             name = chosen if chosen in found else found[0]
             return name, FILE_FORMATS[name].records(file)
-        if (records := file_records(file, self.context.options)) is not None:
+        if (records := file_records(file, self.context)) is not None:
             return self._tell(records)
         if chosen in FILE_FORMATS:
             return chosen, FILE_FORMATS[chosen].records(file)
@@ -130,6 +139,8 @@ class Walk:
                 if needs_fields and context.place and not isinstance(record, dict | Mapping):
                     raise RowFault(f'it is {quoted(record)}, not an object. Write each row as {{"text": …}}.')
                 item = reader.parse(record, context)
+            except FileFault as fault:
+                raise FileFault(str(fault), fault.place or context.place.rpartition(", ")[0]) from None
             except RowFault as fault:
                 self.fault(fault)
             except KeyError as missing:
@@ -139,16 +150,6 @@ class Walk:
             else:
                 if item is not None:
                     yield item
-
-
-def paths_of(source: Any) -> list[str]:
-    """Empty if `source` is rows in memory."""
-    listed = source if isinstance(source, list | tuple) else [source]
-    return [os.fspath(path) for path in listed] if all(isinstance(path, str | os.PathLike) for path in listed) else []
-
-
-def describe(source: Any) -> str:
-    return ", ".join(paths_of(source)) or "The given list or table"
 
 
 def _lists_labels(record: Record) -> bool:

@@ -1,4 +1,7 @@
+import os
 import pickle
+import sys
+import tracemalloc
 
 import pytest
 
@@ -14,7 +17,7 @@ TABLE = 'Name;Type;ID;Aliases\nInternational Business Machines;ORG;Q37156;"IBM|B
 @pytest.fixture
 def listed(tmp_path):
     def finder(content, name="names.txt", *more):
-        (tmp_path / name).write_bytes(content.encode())
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return EntityFinder([*more, str(tmp_path / name)])
 
     return finder
@@ -118,3 +121,49 @@ def test_bare_pairs_take_their_closest_sentences_from_all_shards(listed):
     assert 'row 2: no sentence of the corpus has "Acme" and "armonk"' in seed_set.notes[0]
     with pytest.raises(AdasreError, match='No pair of "in" is in the corpus'):
         look_up(read_seeds(pairs[1:]), shards)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("names.csv", "Entity Name,Entity Type,Other names,notes\nNestlé,ORG,NESN,\n"),
+        ("names.csv", "Names\nname,type,aliases\nNestlé,ORG,NESN\n".encode("cp1252")),
+        ("names.csv", "name,type,aliases,source\nterm,label,alias,id\nNestlé,ORG,NESN,\n"),
+        ("names.txt", "name\ttype\taliases\r\nNestlé\tORG\tNESN\r\n".encode("utf-16")),
+        ("names.txt", "name,type,aliases\nNestlé,ORG,NESN\n"),
+    ],
+)
+def test_a_table_of_names_reads_the_same_however_it_was_saved(listed, name, content):
+    assert found(listed(content, name), "Nestlé is NESN.") == [("Nestlé", "ORG", "Nestlé"), ("NESN", "ORG", "Nestlé")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("names.txt", "Ada\t\nAcme\tORG\n", "line 2: .* has a tab, so this is a table, but without a header"),
+        ("names.txt", "Ada, Bob, Cy\n", "Put each name on a line of its own"),
+        ("names.txt", " ".join(f"Firm{number}" for number in range(30)), "Put each name on a line of its own"),
+        ("names.txt", "Ada\n" + "Bob " * 3000, "line 2: .* Put each name on a line of its own"),
+        ("names.csv", "name,Drug type\nAspirin,DRUG\n", 'the column "Drug type" is nearly "type"'),
+        ("names.csv", "name,Alias 1,Alias 2\nAda,A,B\n", 'the column "Alias 1" is nearly "aliases"'),
+        ("names.csv", 'name\n"Ada\nBob\nDisk 5"\n', "row 2: .* takes several lines"),
+    ],
+    ids=["tabs", "commas", "spaces", "one long line", "near type", "near aliases", "unclosed quote"],
+)
+def test_a_list_that_would_be_misread_is_refused(listed, name, content, expected):
+    with pytest.raises(AdasreError, match=expected):
+        assert listed(content, name).fingerprint
+
+
+def test_a_long_name_takes_memory_in_proportion(listed):
+    finder = listed("Ada\n" + "a " * 4900)
+    tracemalloc.start()
+    assert finder.fingerprint
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5_000_000  # keys that spell out each start of the name take 24 MB
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_lists_file_name_may_be_latin_1(listed):
+    assert found(listed("Ada", os.fsdecode(b"caf\xe9.txt")), "Ada left.") == [("Ada", None, None)]

@@ -229,3 +229,18 @@ def test_any_field_of_the_wrong_kind_is_read_or_refused_but_never_crashes(write,
         except AdasreError:
             refused += 1
     assert refused > 50
+
+
+@pytest.mark.parametrize(("name", "field", "control"), [("min.json", "text", "label"), ("min.csv", "body", "ner")])
+def test_label_studios_short_exports_mark_a_corpus_but_are_no_seeds(write, name, field, control):
+    marked = [
+        {"start": start, "end": end, "text": words, "labels": [kind]}
+        for (words, kind), (start, end) in zip(MARKS, spans(TEXT, len), strict=True)
+    ]
+    tasks = [{field: "Nothing.", "id": 1, "by": "Ann"}, {field: TEXT, "id": 2, "by": "Ann", control: marked}]
+    cell = json.dumps(marked).replace('"', '""')
+    table = f'{field},id,by,{control}\nNothing.,1,Ann,\n{TEXT},2,Ann,"{cell}"\n'
+    path = write(name, json.dumps(tasks) if name.endswith("json") else table)
+    corpus = list(read_corpus(path))
+    assert (names(corpus), corpus[0].head.type, corpus[0].document) == (PAIRS, "PER", "2")
+    assert ("but has no relations" if name.endswith("json") else "needs a header") in refusal(read_seeds, path)

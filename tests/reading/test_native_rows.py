@@ -119,8 +119,6 @@ def test_all_faults_are_counted_and_ten_shown(write):
     ("name", "content", "expected"),
     [
         ("rows.jsonl", "", "rows.jsonl is empty"),
-        ("rows.jsonl", LINES.encode() + b'{"text": "caf\xe9"}', "line 3: it is not UTF-8"),
-        ("rows.jsonl", LINES.encode("utf-16"), "not UTF-8"),
         ("rows.jsonl", json.dumps(row("Ada \ud83d Acme")), "line 1: it is not valid JSON"),
         ("rows.jsonl.gz", gzip.compress(LINES.encode() * 50)[:-30], "it can't be read"),
         ("rows.parquet", b"PAR1 and no more", "not a whole Parquet file"),
@@ -147,14 +145,14 @@ def test_a_missing_path_or_column_is_refused(tmp_path):
     assert "does not exist" in refusal(read_corpus, tmp_path / "none.jsonl")
     assert "No file matches" in refusal(read_corpus, f"{tmp_path}/*.jsonl")
     assert "has no file to read" in refusal(read_corpus, tmp_path)
-    assert '[{"text": "…"}]' in refusal(read_corpus, ["Ada founded Acme."])
+    assert "put it in a list" in refusal(read_corpus, "Ada founded Acme.")
     assert 'no column "date"' in refusal(read_corpus, ROWS, ReadOptions(keep=("date",)))
     assert "Use one of" in refusal(ReadOptions, "conll")
 
 
 def test_a_folder_gives_its_data_and_counts_the_rest(write, tmp_path):
     data = [write("b/2.jsonl", ROWS[1:]), write("a.jsonl", ROWS[:1])]
-    for name in (".hidden.jsonl", "_SUCCESS", "logo.png", "README.md", "run/run.json", "run/trace.jsonl"):
+    for name in (".hidden.jsonl", "_SUCCESS", "logo.png", "README.md", "run/.adasre-run", "run/trace.jsonl"):
         write(name, "junk")
     notes = Counter()
     assert [instance.id for instance in read_corpus(tmp_path, notes=notes)] == ["a", "b"]

@@ -35,6 +35,10 @@ CLEAN = table([HEADER, *ROWS])
 VARIANTS = {
     "clean.csv": CLEAN,
     "bom.csv": "\ufeff" + CLEAN,
+    "windows.csv": CLEAN.encode("cp1252"),
+    "unicode.txt": table([HEADER, *ROWS], delimiter="\t").encode("utf-16"),
+    "loose.csv": table([["Relation name", "Example sentence", "headEntity", "Tail (text)", "Labels"], *ROWS]),
+    "loose.txt": table([["Predicate", "Sentences", "Subject", "Object", "Label (yes/no)"], *ROWS], delimiter="\t"),
     "semicolons.CSV": "sep=;\n" + table([HEADER, *ROWS], delimiter=";"),
     "excel.tsv": table([HEADER, *ROWS], delimiter="\t"),
     "excel.txt": table([HEADER, *ROWS], delimiter="\t"),
@@ -136,7 +140,6 @@ def test_a_bad_seed_is_explained(write, content, expected):
 
 def test_a_file_that_is_no_seeds_table_is_explained(write):
     assert "needs a header with relation" in refusal(read_seeds, write("a.csv", table(ROWS)))
-    assert '"CSV UTF-8"' in refusal(read_seeds, write("b.csv", CLEAN.encode("cp1252")))
     assert "plain text with no relations" in refusal(read_seeds, write("c.txt", "Ada founded Acme."))
     assert "not an Excel workbook" in refusal(read_seeds, write("d.xlsx", CLEAN))
     assert "f.csv is empty" in refusal(read_seeds, [write("e.csv", CLEAN), write("f.csv", "")])

@@ -6,15 +6,15 @@ from adasre.reading.formats import table
 from adasre.reading.items import BarePair, Example
 from adasre.reading.names import occurrences
 from adasre.reading.offsets import MOVED, whole_number
-from adasre.reading.row import Context, Record
+from adasre.reading.row import Context, Record, find_column
 
 
 def recognises(record: Record) -> bool:
-    return "head_offset" in record and table.recognises(record)
+    return find_column(record, "head_offset") is not None and table.recognises(record)
 
 
 def parse(record: Record, context: Context) -> Example | BarePair | None:
-    cells = table.cells_of(record)
+    cells = table.checked_cells(record, context)
     for role in ("head", "tail"):
         # DeepKE goes by the names, and its own data has offsets that miss them.
         starts = [start for start, _ in occurrences(cells.get("sentence", ""), cells[role], inside_words=True)]

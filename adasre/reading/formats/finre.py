@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adasre.instances import Mention
 from adasre.reading.faults import RowFault
 from adasre.reading.files import File
-from adasre.reading.formats.table import choose_occurrences
+from adasre.reading.formats.occurrences import choose_occurrences
 from adasre.reading.items import Example
 from adasre.reading.names import find, occurrences
 from adasre.reading.row import Context, sentence

@@ -3,13 +3,15 @@
 from typing import Any
 
 from adasre.instances import Mention
+from adasre.reading.columns import Columns
 from adasre.reading.faults import RowFault, quoted
-from adasre.reading.formats.table import choose_occurrences
+from adasre.reading.formats.occurrences import choose_occurrences
 from adasre.reading.items import Example
 from adasre.reading.names import Span, find, fold
 from adasre.reading.offsets import check_span, join_tokens, token_span, whole_number
 from adasre.reading.row import SKIPPED, Context, Record, optional_text, parse_label, sentence
 
+_LABEL = Columns({"label": (), "relation": ()}, ())
 _NO_RELATION = (None, "NA", "no_relation", "Other")  # as OpenNRE's own data sets spell it
 
 
@@ -18,7 +20,7 @@ def recognises(record: Record) -> bool:
 
 
 def parse(record: Record, context: Context) -> Example | None:
-    positive = parse_label(record.get("label")) if context.labels else True
+    positive = _label(record) if context.labels else True
     if positive is None:
         context.notes[SKIPPED] += 1
         return None
@@ -43,6 +45,11 @@ def relations_of(record: Record, no_relation: tuple[str | None, ...]) -> tuple[s
         given = record.get("relation")
     names = (optional_text(name) for name in (given if isinstance(given, list | tuple) else [given]))
     return tuple(dict.fromkeys(name.strip() for name in names if name and name.strip() and name not in no_relation))
+
+
+def _label(record: Record) -> bool | None:
+    _LABEL.refuse_near(record, ["label"])
+    return parse_label(record.get(_LABEL.found(record).get("label", "label")))
 
 
 def _text(record: Record, context: Context) -> tuple[str, list[int] | None]:

@@ -1,39 +1,47 @@
 """A table that a person types: a sentence, a head and a tail a row, with offsets or without."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-
 from adasre.cells import unguard
 from adasre.instances import Mention
+from adasre.reading.columns import Columns, column_key
 from adasre.reading.faults import RowFault, quoted
+from adasre.reading.formats.occurrences import choose_occurrences
 from adasre.reading.items import BarePair, Example
-from adasre.reading.names import Span, closest, find, occurrences, span_from
+from adasre.reading.names import Span, find, occurrences, span_from
 from adasre.reading.offsets import remedy, whole_number
-from adasre.reading.row import SKIPPED, Context, Record, find_column, parse_label, sentence
-from adasre.reading.tables import cell_text, column_key
+from adasre.reading.row import SKIPPED, Context, Record, find_column, parse_label, says_no, sentence
+from adasre.reading.workbook import cell_text
 
-_OTHER_NAMES = {
-    "text": "sentence",
-    "subject": "head",
-    "object": "tail",
-    "predicate": "relation",
-}
-COLUMNS = (*_OTHER_NAMES, *_OTHER_NAMES.values(), "label", "head_start", "tail_start")
-_key = lru_cache(maxsize=256)(column_key)
+_ROLES = {"head": "subject", "tail": "object"}
+_PARTS = ("", "_start", "_type", "_id")
+_PAIR = {f"{role}{part}": (f"{other}{part}",) for part in _PARTS for role, other in _ROLES.items()}
+COLUMNS = Columns({"relation": ("predicate",), "sentence": ("text",), "label": (), **_PAIR}, (_ROLES,))
 
 
 def recognises(record: Record) -> bool:
-    return {"head", "tail"} <= {_OTHER_NAMES.get(key, key) for key in map(_key, record)}
+    """Also where one of the two is mistyped, which `parse` then says."""
+    header = [column for column, value in record.items() if not isinstance(value, list)]
+    found = COLUMNS.found(header)
+    return not found.keys().isdisjoint(_ROLES) and COLUMNS.suffice([*found, *COLUMNS.near(header)])
 
 
 def cells_of(record: Record) -> dict[str, str]:
     """By our names for the columns, and without the guard that keeps spreadsheets from running a cell."""
-    cells = {_key(column): unguard(cell_text(value)) for column, value in record.items()}
-    return {ours: cells[other] for other, ours in _OTHER_NAMES.items() if other in cells} | cells
+    cells = {column_key(column): unguard(cell_text(value)) for column, value in record.items()}
+    return cells | {ours: cells[column_key(column)] for ours, column in COLUMNS.found(record).items()}
+
+
+def checked_cells(record: Record, context: Context) -> dict[str, str]:
+    """`cells_of` a row in which no column that matters would be passed over."""
+    options, cells = context.options, cells_of(record)
+    used = {*_PAIR, *(() if options.text_column else ["sentence"]), *(["relation", "label"] if context.labels else ())}
+    COLUMNS.refuse_near(record, used, [options.text_column or "", options.id_column or "", *options.keep])
+    if context.labels and not cells.keys() >= {"sentence", "label"}:
+        _note_unread(record, cells, context)
+    return cells
 
 
 def parse(record: Record, context: Context) -> Example | BarePair | None:
-    return parse_cells(cells_of(record), record, context)
+    return parse_cells(checked_cells(record, context), record, context)
 
 
 def parse_cells(cells: dict[str, str], record: Record, context: Context) -> Example | BarePair | None:
@@ -49,7 +57,7 @@ def parse_cells(cells: dict[str, str], record: Record, context: Context) -> Exam
     for role in ("head", "tail"):
         if not cells.get(role, "").strip():
             raise RowFault(f"the {role} is empty. Fill it in, or remove the row.")
-    text = cells.get(_key(find_column(cells, context.options.text_column) or "sentence"), "")
+    text = cells.get(column_key(find_column(cells, context.options.text_column) or "sentence"), "")
     types = [cells.get(f"{role}_type", "").strip() or None for role in ("head", "tail")]
     if context.labels and not text.strip():
         names = cells["head"].strip(), cells["tail"].strip()
@@ -66,26 +74,22 @@ def parse_cells(cells: dict[str, str], record: Record, context: Context) -> Exam
     return Example(context.instance(record, text, head, tail), (relation,) if relation else (), positive)
 
 
+def _note_unread(record: Record, cells: dict[str, str], context: Context) -> None:
+    """A column of any other name may still be meant as the missing label or sentence."""
+    names = [cells.get(role, "").strip() for role in _ROLES]
+    has_sentence = "sentence" in cells or context.options.text_column
+    for column in (column for column in record if column not in COLUMNS.found(record).values()):
+        cell = cells[column_key(column)].strip()
+        if "label" not in cells and says_no(cell):
+            context.notes[f'rows read as examples, as their {quoted(cell)} is in {quoted(column)}, not in "label"'] += 1
+        if not has_sentence and all(name and name in cell for name in names):
+            context.notes[f'rows read as bare pairs, as their text is in {quoted(column)}, not in "sentence"'] += 1
+
+
 def label_of(cells: Record) -> bool | None:
     """A blank label means yes, but not beside a score: that is a row of to-review.csv without an answer."""
     unanswered = "score" in cells and not cells.get("label", "yes").strip()
     return None if unanswered else parse_label(cells.get("label"))
-
-
-def choose_occurrences(
-    text: str, heads: Sequence[Span], tails: Sequence[Span], context: Context, offsets: str = ""
-) -> tuple[Span, Span]:
-    """The closest pair, with a remark where there was a choice. `offsets` is how the format would settle it."""
-    head, tail = closest(heads, tails)
-    repeated = [quoted(text[start:end]) for (start, end), all_ in ((head, heads), (tail, tails)) if len(all_) > 1]
-    if repeated and context.labels:
-        context.remarks.append(
-            f"the sentence has {' and '.join(dict.fromkeys(repeated))} more than once, so the closest pair was taken "
-            f"(at {head[0]} and {tail[0]}).{f' Give {offsets} to choose another.' if offsets else ''}"
-        )
-    elif repeated:
-        context.notes["rows with a name more than once in the sentence, of which the closest pair was taken"] += 1
-    return head, tail
 
 
 def _spans(text: str, cells: dict[str, str], role: str) -> list[Span]:

@@ -3,7 +3,7 @@
 from adasre.reading.faults import FileFault, RowFault, quoted
 from adasre.reading.items import Document
 from adasre.reading.row import Context, Record, find_column
-from adasre.reading.tables import cell_text
+from adasre.reading.workbook import cell_text
 
 COLUMNS = ("text", "sentence", "content", "body")
 
