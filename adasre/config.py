@@ -106,13 +106,18 @@ def validate(values: Mapping[str, Any], where: str) -> Settings:
 
 
 def _read_file(config: storage.Location) -> dict[str, Any]:
+    from adasre.reading.faults import FileFault
+    from adasre.reading.files import File
+
     where = os.fspath(config)
     if not storage.exists(where) or storage.is_folder(where):
         raise AdasreError(f"There is no settings file {where}. `adasre init` writes one to start from.")
     if storage.stat(where).size > SETTINGS_BYTES:
         raise AdasreError(f"{where} is over 1 MB, which is too much for settings. Give --config a YAML file.")
     try:
-        values = yaml.safe_load(storage.read_bytes(where)) or {}
+        values = yaml.safe_load(File(where, where).text()) or {}
+    except FileFault as fault:
+        raise AdasreError(f"{fault.origin(where)}: {fault}") from None
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place, problem = (f", line {mark.line + 1}" if mark else ""), getattr(error, "problem", None) or error
