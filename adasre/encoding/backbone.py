@@ -12,6 +12,7 @@ from adasre.errors import AdasreError
 from adasre.instances import digest
 
 TEXT_FILES = ["config.json", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt", "*.model"]
+TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "merges.txt", "*.model")
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 
 
@@ -37,6 +38,19 @@ class Backbone:
     @property
     def weights_file(self) -> Path | None:
         return next((self.folder / name for name in WEIGHT_FILES if (self.folder / name).exists()), None)
+
+    @property
+    def is_whole(self) -> bool:
+        """Another program may have fetched only the weights, or only the tokenizer."""
+        return self.weights_file is not None and any(any(self.folder.glob(name)) for name in TOKENIZER_FILES)
+
+    def tensors(self) -> dict[str, Any]:
+        import torch
+        from safetensors.torch import load_file
+
+        path = self.weights_file
+        assert path is not None
+        return load_file(path) if path.suffix == ".safetensors" else torch.load(path, "cpu", weights_only=True)
 
     @property
     def is_packable(self) -> bool:
@@ -90,9 +104,11 @@ def fetch_backbone(name: str, revision: str | None = None) -> Backbone:
 
     try:
         config = try_to_load_from_cache(name, "config.json", revision=revision)
-        if isinstance(config, str) and (cached := _snapshot(name, Path(config).parent)).weights_file:
+        if isinstance(config, str) and (cached := _snapshot(name, Path(config).parent)).is_whole:
             return cached
-        return _download(name, revision)
+        if (fetched := _download(name, revision)).is_whole:
+            return fetched
+        raise FileNotFoundError("with no network, the client gives what it has")
     except Exception as error:  # the client raises its own errors, those of its HTTP library and OSError
         raise AdasreError(
             f'The model "{name}" is not a model folder, and could not be fetched from Hugging Face '
@@ -106,7 +122,6 @@ def _download(name: str, revision: str | None) -> Backbone:
     from huggingface_hub.errors import EntryNotFoundError
 
     backbone = _snapshot(name, Path(snapshot_download(name, revision=revision, allow_patterns=TEXT_FILES)))
-    # The weights come last, so that having them means having everything.
     try:
         hf_hub_download(name, WEIGHT_FILES[0], revision=backbone.revision)
     except EntryNotFoundError:
@@ -121,9 +136,10 @@ def _snapshot(name: str, folder: Path) -> Backbone:
 def _local_backbone(folder: Path) -> Backbone:
     import hashlib
 
-    weights = Backbone(str(folder), "", folder).weights_file
-    if weights is None:
-        raise AdasreError(f"{folder} has no {WEIGHT_FILES[0]}. Save the model there with `save_pretrained`.")
+    unnamed = Backbone(str(folder), "", folder)
+    if (weights := unnamed.weights_file) is None or not unnamed.is_whole:
+        missing = "tokenizer" if weights else WEIGHT_FILES[0]
+        raise AdasreError(f"{folder} has no {missing}. Save the model and its tokenizer there with `save_pretrained`.")
     hashes = []
     for path in [weights, *sorted(path for pattern in TEXT_FILES for path in folder.glob(pattern))]:
         with path.open("rb") as file:

@@ -28,7 +28,7 @@ CALIBRATION = [
 
 
 class Int8Linear(nn.Module):
-    def __init__(self, weight: Tensor, bias: Tensor, peaks: Tensor, dtype: torch.dtype) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, peaks: Tensor, dtype: torch.dtype) -> None:
         """`peaks` has the usual largest size of each input."""
         super().__init__()
         weight_peaks = weight.abs().amax(dim=0).clamp(min=1e-4)
@@ -36,10 +36,11 @@ class Int8Linear(nn.Module):
         weight = (weight / self.shrink).contiguous()
         steps = weight.abs().amax(dim=1).clamp(min=1e-8) / WEIGHT_STEPS
         self.packed = torch.ops.onednn.qlinear_prepack(weight.div_(steps[:, None]).round_().to(torch.int8), None)
-        self.steps, self.zeros, self.offset = steps, torch.zeros(len(steps), dtype=torch.long), bias.to(dtype)
+        self.steps, self.zeros = steps, torch.zeros(len(steps), dtype=torch.long)
+        self.offset = torch.zeros(len(steps), dtype=dtype) if bias is None else bias.to(dtype)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        smooth = inputs * self.shrink
+        smooth = (inputs * self.shrink).reshape(-1, len(self.shrink))
         peaks = torch.maximum(smooth.amax(dim=1, keepdim=True), -smooth.amin(dim=1, keepdim=True))
         scales = peaks.clamp_(min=1e-20).div_(126)  # 126: bf16 may round upward
         # oneDNN's fast kernels take unsigned inputs, so the sign bit is flipped and 128 stands for zero.
@@ -47,21 +48,23 @@ class Int8Linear(nn.Module):
         products = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, 128, self.packed, self.steps, self.zeros, None, 1.0, 0, inputs.dtype, "none", [], ""
         )
-        return torch.addcmul(self.offset, products, scales, out=products)
+        return torch.addcmul(self.offset, products, scales, out=products).view(*inputs.shape[:-1], -1)
 
 
 def quantise(network: nn.Module, calibrate: Callable[[], object], dtype: torch.dtype) -> None:
-    """`calibrate` runs the float32 `network` once. What is not a linear layer is then computed in `dtype`."""
+    """`calibrate` runs the float32 `network` once. All but the linear layers it used is then computed in `dtype`."""
     peaks: dict[nn.Module, Tensor] = {}
 
     def record(linear: nn.Module, inputs: Any) -> None:
-        peaks[linear] = inputs[0].abs().flatten(0, -2).amax(dim=0)
+        seen = inputs[0].abs().flatten(0, -2).amax(dim=0)
+        peaks[linear] = seen.maximum(peaks.get(linear, seen))  # layers may share their weights
 
     linears = {name: part for name, part in network.named_modules() if isinstance(part, nn.Linear)}
-    for linear in linears.values():
-        linear.register_forward_pre_hook(record)
+    hooks = [linear.register_forward_pre_hook(record) for linear in linears.values()]
     calibrate()
+    for hook in hooks:
+        hook.remove()
     for name in list(linears):
-        linear = linears.pop(name)
-        network.set_submodule(name, Int8Linear(linear.weight, linear.bias, peaks.pop(linear), dtype))
+        if (linear := linears.pop(name)) in peaks:
+            network.set_submodule(name, Int8Linear(linear.weight, linear.bias, peaks.pop(linear), dtype))
     network.to(dtype)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -94,12 +93,9 @@ def _with_mask(block: Block, dtype: torch.dtype) -> Attention:
 
 def _weights(backbone: Backbone) -> dict[str, Tensor]:
     """The checkpoint's tensors under our names."""
-    path = backbone.weights_file
-    assert path is not None
-    stored = load_file(path) if path.suffix == ".safetensors" else torch.load(path, "cpu", weights_only=True)
     stored = {
         name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): tensor.float()
-        for name, tensor in stored.items()
+        for name, tensor in backbone.tensors().items()
     }
     sources = {"norm": ["embeddings.LayerNorm"]}
     weights = {

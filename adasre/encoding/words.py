@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 from torch.nn.functional import embedding_bag, normalize
 
 from adasre.encoding.backbone import Backbone
@@ -65,9 +64,7 @@ def verb_key(between: str) -> int:
 @lru_cache(maxsize=2)
 def _word_vectors(backbone: Backbone) -> dict[str, torch.Tensor]:
     """The backbone's own input embeddings, centred and cut down by a seeded random projection."""
-    path = backbone.weights_file
-    assert path is not None
-    stored = load_file(path) if path.suffix == ".safetensors" else torch.load(path, "cpu", weights_only=True)
+    stored = backbone.tensors()
     names = [name for name in stored if name.endswith(("word_embeddings.weight", "tok_embeddings.weight"))]
     if not names:
         raise AdasreError(f'"{backbone.name}" has no table of word embeddings. Choose another model or method.')

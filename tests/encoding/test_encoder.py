@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, DistilBertConfig, DistilBertModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer, DistilBertConfig, DistilBertModel
 
 from adasre.encoding.devices import choose_device, choose_precision, computes_int8
 from adasre.encoding.encoder import Encoder
@@ -115,8 +115,6 @@ def test_running_out_of_memory_halves_the_batch(model, encoder):
 
 
 def test_another_architecture_is_read_one_pair_a_sequence(model, tmp_path):
-    from transformers import AutoTokenizer
-
     torch.manual_seed(0)
     network = DistilBertModel(DistilBertConfig(dim=32, n_layers=2, n_heads=2, hidden_dim=64)).eval()
     network.save_pretrained(tmp_path)
@@ -131,6 +129,21 @@ def test_another_architecture_is_read_one_pair_a_sequence(model, tmp_path):
         torch.testing.assert_close(
             states[-1, 0], network(torch.tensor([ids])).last_hidden_state[0, 7], atol=1e-4, rtol=0
         )
+
+
+@pytest.mark.skipif(not computes_int8("cpu"), reason="needs AVX2")
+@pytest.mark.parametrize("kind", ["distilbert", "roberta", "albert", "electra", "modernbert", "deberta-v2", "mpnet"])
+def test_other_architectures_compute_in_int8(model, tmp_path, kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 128}
+    tokens = {"vocab_size": 30_522, "pad_token_id": 0}
+    AutoModel.from_config(AutoConfig.for_model(kind, **sizes, **tokens)).save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(model.source.folder).save_pretrained(tmp_path)
+    other, instances = load_model(str(tmp_path)), example_instances(40)
+
+    exact, rounded = (Encoder(other, "cpu", precision).encode(instances) for precision in ("fp32", "int8"))
+
+    assert cosines(exact, rounded).min() > 0.95
 
 
 @pytest.mark.parametrize("choose", [lambda: choose_device("tpu"), lambda: choose_precision("cpu", "int4")])

@@ -65,6 +65,29 @@ def test_a_local_backbone_is_known_by_its_content(tmp_path):
     assert load_model(str(tmp_path / "copy")).fingerprint != before
 
 
+def test_a_tokenizer_that_is_missing_beside_cached_weights_is_fetched(tmp_path, monkeypatch):
+    source = load_model(TINY_MODEL).source
+    cached = source.folder.parent.parent
+    shutil.copytree(cached, tmp_path / cached.name, ignore=shutil.ignore_patterns("blobs", "vocab.*", "tokenizer*"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+
+    with monkeypatch.context() as offline:
+        offline.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+        with pytest.raises(AdasreError, match="adasre cache fetch"):
+            load_model(TINY_MODEL)
+    fetched = load_model(TINY_MODEL).source
+
+    assert fetched.folder.is_relative_to(tmp_path)
+    assert fetched.vocabulary.tokenizer.encode("Rome", add_special_tokens=False).tokens == ["rome"]
+
+
+def test_a_folder_without_a_tokenizer_is_refused(tmp_path):
+    shutil.copytree(load_model(TINY_MODEL).source.folder, tmp_path / "copy", ignore=shutil.ignore_patterns("vocab.*"))
+
+    with pytest.raises(AdasreError, match="has no tokenizer"):
+        load_model(str(tmp_path / "copy"))
+
+
 def test_the_shipped_weights_are_pinned_and_under_30_megabytes():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 30e6
     for name in ("base", "fast"):
