@@ -1,14 +1,13 @@
 """Tables and marked-up sentences on the terminal. A user's text stays text."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Sequence
 
+from adasre.errors import printable
 from adasre.instances import Instance
 
 CONTEXT = 70  # characters shown on each side of a pair
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # a terminal would act on them
 
 
 def say(*lines: str) -> None:
@@ -61,4 +60,4 @@ def size(count: float) -> str:
 
 
 def _plain(text: str) -> str:
-    return _CONTROL.sub(" ", text)
+    return printable(text).replace("\n", " ")

@@ -1,6 +1,7 @@
 """Runs a command so that a fault the user can mend ends in a message and an exit status, not a traceback."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from adasre.errors import AdasreError
+from adasre.errors import AdasreError, printable
 
 REMEDIES = {
     errno.ENOSPC: "Free some space, for instance with `adasre cache prune`, and run again: finished work is kept.",
@@ -35,6 +36,8 @@ def run_job(function: Callable[..., None], **defaults: Any) -> None:
 
 @contextmanager
 def clean_errors() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a name's letters, as in a pipe on Windows
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except AdasreError as error:
@@ -53,5 +56,5 @@ def _first_cause(error: Any) -> Any:
 
 
 def _fail(message: str) -> NoReturn:
-    print(f"Error: {message}", file=sys.stderr)
+    print(f"Error: {printable(message)}", file=sys.stderr)
     sys.exit(1)

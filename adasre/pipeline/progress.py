@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from adasre.errors import printable
+
 Advance = Callable[[int], None]
 
 LOG_SECONDS = 10
@@ -26,7 +28,7 @@ class TerminalReporter(Reporter):
     """A bar on a terminal, and a line now and then in a log. Both go to standard error."""
 
     def note(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
+        print(printable(text), file=sys.stderr, flush=True)
 
     @contextmanager
     def progress(self, label: str, total: int | None, unit: str = "pairs") -> Iterator[Advance]:
