@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -6,6 +7,9 @@ import adasre.distributed  # noqa: F401  (keeps Ray to this machine, and must co
 
 TINY_MODEL = "google/bert_uncased_L-2_H-128_A-2"
 SMALL_UNIT = 10  # pairs
+
+# A shell starts a background job with Ctrl-C ignored. A child would inherit that, but does not inherit a handler.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
