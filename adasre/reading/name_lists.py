@@ -63,8 +63,10 @@ def _is_table(file: File) -> bool:
 
 def _line_entries(file: File) -> Iterator[tuple[str, Entry | RowFault]]:
     alone = len(list(islice(file.filled_lines(), 2))) == 1
-    for place, line in file.filled_lines():
+    for number, (place, line) in enumerate(file.filled_lines()):
         name = line.strip()
+        if number == 0 and name.casefold() in ("name", "names"):  # the header of a table with one column
+            continue
         if "\t" in name:
             raise FileFault(f"{quoted(name)} has a tab, so this is a table, but without a header. {_HEADER}", place)
         if alone and (len(name) > _LONE_NAME or len(_split_aliases(name)) > 2):

@@ -22,6 +22,7 @@ from adasre.reading.tables import table_rows
 Records = Iterator[tuple[str, Any]]  # each with its place; one that can't be parsed is a RowFault
 
 _JSON_START = re.compile(r"""\s*(\[\s*)?\{\s*(["'])[^\n]{0,200}?\2\s*:""")
+_MAY_BE_HEADER = re.compile(r"(?=.*[,;\t|])(?=.*(head|subject))(?=.*(relation|predicate))", re.I)  # spares prose
 _OTHER_DOCUMENTS = (".pdf", ".doc", ".docx", ".xls", ".ods", ".odt", ".rtf", ".zip", ".html", ".htm", ".xml")
 
 
@@ -53,7 +54,8 @@ def _columns(options: ReadOptions, labels: bool) -> Columns:
 
 def _is_table(file: File, options: ReadOptions) -> bool:
     """Spreadsheets save tab-separated tables as .txt."""
-    if options.input_format == "text" or _JSON_START.match(file.head):
+    top = (line for line in file.first_lines[:5] if len(line) < 200)
+    if options.input_format == "text" or _JSON_START.match(file.head) or not any(map(_MAY_BE_HEADER.match, top)):
         return False
     header = layout_of(file, table.COLUMNS)[1]
     return header is not None and header.complete and "relation" in table.COLUMNS.found(header.cells)

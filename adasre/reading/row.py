@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from adasre.instances import Instance, Mention
@@ -18,10 +19,7 @@ from adasre.reading.workbook import cell_text
 
 Record = Mapping[str, Any]
 
-_YES = {"yes", "y", "true", "t", "1", "1.0", "positive", "wahr", "vrai", "ja", "oui", "是"}
-_NO = {"no", "n", "false", "f", "0", "0.0", "negative", "falsch", "faux", "nein", "non", "否"}
 _PLACE_WORDS = re.compile(r"^sheet |(^|, )(row|line|record) ")
-SKIPPED = 'rows skipped for the label "?"'
 
 
 @dataclass
@@ -79,13 +77,17 @@ class Context:
 
 def find_column(record: Record, *names: str | None) -> str | None:
     """The record's own spelling of the first of these columns that it has."""
+    return _column_among(tuple(record), names)
+
+
+@lru_cache(maxsize=256)  # rows share their columns
+def _column_among(columns: tuple[str, ...], names: tuple[str | None, ...]) -> str | None:
     for name in filter(None, names):
-        if name in record:
+        if name in columns:
             return name
-        wanted = column_key(name)
-        for key in record:
-            if column_key(key) == wanted:
-                return key
+        for column in columns:
+            if column_key(column) == column_key(name):
+                return column
     return None
 
 
@@ -108,21 +110,6 @@ def sentence(value: object) -> str:
             "Give only the pair's sentence."
         )
     return text
-
-
-def parse_label(value: object) -> bool | None:
-    """Whether a row is an example or a counter-example; None for one to skip. No label means yes."""
-    label = cell_text(value).strip().casefold()
-    if label in ("?", "skip"):
-        return None
-    if label and label not in _YES and label not in _NO:
-        raise RowFault(f"the label is {quoted(value)}. Write yes, no, or ? to skip the row.")
-    return label not in _NO
-
-
-def says_no(cell: str) -> bool:
-    """In words, as a 0 may be any number."""
-    return len(cell) > 1 and cell.isalpha() and cell.casefold() in _NO
 
 
 def _text(value: object) -> str:

@@ -73,11 +73,11 @@ def read_seeds(sources: Any, options: ReadOptions = DEFAULTS) -> SeedSet:
 
 
 def _meant_names(relations: list[str], notes: list[str]) -> dict[str, str]:
-    """A relation typed just once in another letter case or spacing is a slip, as one seed can't make a relation."""
+    """A relation typed just once in another case or spacing, or with a full stop, is a slip: one seed makes none."""
     commonest: dict[str, str] = {}
     names = {}
     for name, count in Counter(relations).most_common():
-        usual = commonest.setdefault(fold(name), name)
+        usual = commonest.setdefault(fold(name).rstrip("."), name)
         names[name] = usual if count == 1 else name
         if usual != name:
             outcome = "was read as" if count == 1 else "is kept apart from"

@@ -41,6 +41,7 @@ def found(finder, sentence):
             ["Royal\r\n  Society", "Royal\u00a0Society"],
         ),
         ("京东方\n深圳光电\nIBM", "京东方深圳光电与IBM合作。", ["京东方", "深圳光电", "IBM"]),
+        ('Name\r\n"Acme, Inc."\r\nOslo', "The name Acme, Inc. is from Oslo.", ["Acme, Inc.", "Oslo"]),
         ("Acme\nOslo", "**Acme** is in [Oslo](https://example.org/Acme).", ["Acme", "Oslo"]),
     ],
 )

@@ -152,6 +152,13 @@ def test_repeats_count_once_and_a_slip_in_a_relations_name_is_mended(write):
     assert seed_set.notes == ("Repeated seeds, which count once: 1.", 'The relation "Met" was read as "met".')
 
 
+def test_a_full_stop_after_a_relations_name_is_a_slip_too(write):
+    rows = [
+        [name, f"Ada {verb} Bob.", "Ada", "Bob"] for name, verb in [("met.", "met"), ("met", "saw"), ("met", "got")]
+    ]
+    assert {seed.relation for seed in read_seeds(write("a.csv", table([HEADER, *rows]))).seeds} == {"met"}
+
+
 def test_rows_without_a_sentence_are_bare_pairs(write):
     path = write("pairs.csv", "relation,head,tail\nbased in,Acme,Oslo\n")
     assert read_seeds(path).pairs == (BarePair("based in", "Acme", "Oslo", origin=f"{path}, row 2"),)

@@ -7,9 +7,10 @@ from adasre.reading.columns import Columns
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.formats.occurrences import choose_occurrences
 from adasre.reading.items import Example
+from adasre.reading.labels import SKIPPED, parse_label
 from adasre.reading.names import Span, find, fold
 from adasre.reading.offsets import check_span, join_tokens, token_span, whole_number
-from adasre.reading.row import SKIPPED, Context, Record, optional_text, parse_label, sentence
+from adasre.reading.row import Context, Record, optional_text, sentence
 
 _LABEL = Columns({"label": (), "relation": ()}, ())
 _NO_RELATION = (None, "NA", "no_relation", "Other")  # as OpenNRE's own data sets spell it

@@ -6,9 +6,10 @@ from adasre.reading.columns import Columns, column_key
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.formats.occurrences import choose_occurrences
 from adasre.reading.items import BarePair, Example
+from adasre.reading.labels import SKIPPED, parse_label, says_no
 from adasre.reading.names import Span, find, occurrences, span_from
 from adasre.reading.offsets import remedy, whole_number
-from adasre.reading.row import SKIPPED, Context, Record, find_column, parse_label, says_no, sentence
+from adasre.reading.row import Context, Record, find_column, sentence
 from adasre.reading.workbook import cell_text
 
 _ROLES = {"head": "subject", "tail": "object"}
