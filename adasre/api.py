@@ -10,6 +10,7 @@ from adasre.pipeline import mining
 from adasre.pipeline.finished import Run
 from adasre.pipeline.job import Job
 from adasre.pipeline.progress import SILENT, Reporter, TerminalReporter
+from adasre.pipeline.relations import listed
 
 
 def run(
@@ -35,7 +36,7 @@ def run(
     for remark in outcome.remarks():
         reporter.note(remark)
     if outcome.failures:
-        TerminalReporter().note(mining.listed(outcome.failures))
+        TerminalReporter().note(listed(outcome.failures))
     return Run(chosen.out)
 
 

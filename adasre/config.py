@@ -65,6 +65,10 @@ class Settings(_Strict):
     sample: int | None = Field(None, ge=1)
     ray: bool = False
 
+    @property
+    def symmetric(self) -> set[str]:
+        return {name for name, rules in self.relations.items() if rules.symmetric}
+
     def record(self) -> dict[str, Any]:
         """For run.json. Rows given in memory are left out."""
         corpus = self.corpus if isinstance(self.corpus, str) else None

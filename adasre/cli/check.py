@@ -13,14 +13,15 @@ if TYPE_CHECKING:
 def check(given: Given) -> None:
     """Check the input, and estimate how long a run will take."""
     from adasre.cli.printing import say
-    from adasre.pipeline.inspection import inspect_corpus, inspect_seeds
+    from adasre.pipeline.inspection import inspect_corpus, inspect_given, inspect_seeds
     from adasre.pipeline.job import Job
     from adasre.pipeline.progress import TerminalReporter
 
     job = Job(settings_of(given), reporter=TerminalReporter())
+    examples = inspect_given(job)
     found = inspect_corpus(job)
     say(*_corpus(found), *found.corpus.notes, "")
-    say(*_seeds(inspect_seeds(job, found)) if job.settings.seeds else ["No seeds were given to check."], "")
+    say(*_seeds(inspect_seeds(job, found, *examples)) if examples else ["No seeds were given to check."], "")
     say(*_time(found, job))
 
 

@@ -35,6 +35,7 @@ def evaluate(
     settings, reporter = load_settings(flags, config), TerminalReporter()
     methods = evaluation.chosen_methods(method or ([settings.method] if config else []), settings)
     request = evaluation.Request(name, data and storage.absolute(data), methods, not no_types, draws, paper)
+    _check_out(settings.out, name, paper, [config] if config else [])
     with ExitStack() as stack:
         runner: Runner = InProcess()
         if ray:
@@ -45,3 +46,18 @@ def evaluate(
     for table in tables:
         print(table.markdown())
     print(f"Results: {storage.join(out, 'results.json')}" + (f" and {storage.join(out, 'paper.md')}" if paper else ""))
+
+
+def _check_out(out: str, benchmark: str, paper: bool, inputs: list[str]) -> None:
+    from adasre import storage
+    from adasre.outputs.destination import check_destination
+    from adasre.outputs.signatures import EVALUATION
+
+    names = ["results.json", "results.md", "episodes/README.txt"]
+    names += ["training.jsonl", "tuning.jsonl"] if benchmark == "retacred" else []
+    names += ["paper.json", "paper.md"] if paper else []
+    # An image doesn't show who drew it, so the figures go with the paper.json that names them.
+    if paper and benchmark == "fewrel" and not storage.exists(storage.join(out, "paper.json")):
+        names += ["figure2.png", "figure4.png"]
+    for name in names:
+        check_destination(storage.join(out, name), EVALUATION, inputs)

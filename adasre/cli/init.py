@@ -25,6 +25,7 @@ def init(
         raise AdasreError(f"This would overwrite {', '.join(taken)}. Name a new folder: adasre init my-project")
     folder.mkdir(parents=True, exist_ok=True)
     for path, content in contents.items():
-        path.write_bytes(content)
+        if not path.exists():
+            path.write_bytes(content)
     enter = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
     print(f"Wrote {', '.join(map(str, contents))}.\nNext:  {enter}adasre run")

@@ -53,7 +53,7 @@ def _close(outcome: "Outcome", out: str) -> None:
     from adasre import storage
     from adasre.cli.printing import print_table, say, short_path
     from adasre.outputs import files
-    from adasre.pipeline.mining import listed
+    from adasre.pipeline.relations import listed
 
     header = ("Relation", "Seeds", "Matches", "New", "Best new match")
     print_table(header, map(_row, outcome.results), numbers=header[1:4])

@@ -16,19 +16,20 @@ def predict(
     given: Given,
 ) -> None:
     """Apply a run's extractors to new text."""
-    from adasre import storage
-    from adasre.outputs import files, write_matches
+    from adasre.config import load_settings
+    from adasre.outputs import write_matches
+    from adasre.outputs.destination import check_destination
+    from adasre.outputs.run_record import inputs_of
+    from adasre.outputs.signatures import PREDICTION
     from adasre.outputs.tables import table_suffix
     from adasre.pipeline.finished import Run
+    from adasre.pipeline.job import Job
     from adasre.pipeline.progress import TerminalReporter
-    from adasre.reading import list_files
 
     finished = Run(run)
     table_suffix(out)
-    own = [storage.join(finished.location, name) for name in files.OWN_NAMES]
-    inputs = [*list_files(source), finished.settings.corpus or source, *finished.settings.seeds]
-    if storage.absolute(out) in map(storage.absolute, [*own, *inputs]):
-        raise AdasreError(f"{out} is an input, or part of the run. Give --out a new name.")
+    inputs = Job(load_settings({"corpus": source, **given})).input_files()
+    check_destination(out, PREDICTION, [*inputs, *inputs_of(run)])
     matches = finished.predict(source, TerminalReporter(), **given)
     write_matches(matches, out)
     print(f"Wrote {len(matches):,} matches to {out}.")
@@ -74,7 +75,7 @@ def review(
 ) -> None:
     """Accept or reject matches in a browser, and retrain."""
     from adasre.pipeline.finished import Run
-    from adasre.pipeline.mining import listed
+    from adasre.pipeline.relations import listed
     from adasre.review import serve
 
     def retrain() -> None:

@@ -1,11 +1,11 @@
 """What a run leaves behind: tables, extractors, a report, answers, and the graph in other tools' formats."""
 
+from adasre.outputs.answering import current_answers
 from adasre.outputs.exporting import EXPORT_FORMATS, export
 from adasre.outputs.extractors import EncoderName, SavedExtractor, load_extractors
 from adasre.outputs.matches import concat_matches, matches_table
 from adasre.outputs.results import RelationResult, RunSummary, relation_result
 from adasre.outputs.tables import read_matches, write_matches
-from adasre.outputs.to_review import collect_answers
 from adasre.outputs.writing import write_outputs
 
 __all__ = [
@@ -14,8 +14,8 @@ __all__ = [
     "RelationResult",
     "RunSummary",
     "SavedExtractor",
-    "collect_answers",
     "concat_matches",
+    "current_answers",
     "export",
     "load_extractors",
     "matches_table",

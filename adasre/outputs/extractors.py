@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -45,6 +45,14 @@ class SavedExtractor:
     @property
     def symmetric(self) -> bool:
         return bool(self.extractor.values["symmetric"])
+
+
+def symmetric_relations(extractors: Iterable[SavedExtractor]) -> set[str]:
+    return {saved.relation for saved in extractors if saved.symmetric}
+
+
+def is_extractor_file(name: str) -> bool:
+    return re.fullmatch(r".+-[0-9a-f]{16}\.(json|safetensors)", name) is not None
 
 
 def file_stem(relation: str) -> str:

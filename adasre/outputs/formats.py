@@ -16,6 +16,7 @@ from adasre.outputs.records import Record, json_line, to_record
 from adasre.outputs.tables import creating, rows_of, write_lines, write_spreadsheet
 
 IDS_IN_A_CELL = 100  # a spreadsheet's cell holds 32,767 characters
+NEO4J_FILES = ("nodes.csv", "relationships.csv")
 
 
 def write_csv(graph: Graph, out: storage.Location) -> None:
@@ -53,7 +54,7 @@ def write_neo4j(graph: Graph, out: storage.Location) -> None:
     }
     for name, column in _best_sentences(graph).items():
         relationships[re.sub(r"[:(){}\r\n]", "_", name)] = column  # those characters are syntax in a header
-    for name, columns in (("nodes.csv", nodes), ("relationships.csv", relationships)):
+    for name, columns in zip(NEO4J_FILES, (nodes, relationships), strict=True):
         with creating(storage.join(out, name)) as file:
             pyarrow.csv.write_csv(pa.table({name: _on_one_line(column) for name, column in columns.items()}), file)
 

@@ -1,13 +1,14 @@
 """The table of matches."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from adasre.instances import Instance, Mention
+from adasre.instances import Instance, Mention, Seed
 from adasre.methods.extraction import Matches
+from adasre.outputs.answers import Subject
 from adasre.outputs.extractors import SavedExtractor
 from adasre.outputs.records import FORMAT_VERSION, Record
 from adasre.pairs import Array
@@ -58,9 +59,14 @@ def matches_table(saved: SavedExtractor, matches: Matches, fetch: Fetch, keep: S
         "nearest_seed": seed_texts.take(matches.nearest_seed),
         "nearest_seed_index": matches.nearest_seed,
     }
-    columns = {name: found[name] if name in found else rows[name] for name in MATCH_SCHEMA.names}
-    kept = {kept_name(name): pc.map_lookup(rows["extra"], pa.scalar(name), "first") for name in keep}
-    return pa.table({**columns, **kept}).cast(_schema(keep))
+    return _joined(found, rows, keep)
+
+
+def answered_matches(relation: str, rows: pa.Table, keep: Sequence[str] = ()) -> pa.Table:
+    """Rows of `instances.SCHEMA` as matches that no extractor has looked at."""
+    values = {"relation": relation, "score": 1.0, "origin": "answer", "round": 0}
+    values |= dict.fromkeys(("nearest_seed", "nearest_seed_index"))
+    return _joined({name: pa.repeat(value, len(rows)) for name, value in values.items()}, rows, keep)
 
 
 def concat_matches(tables: Iterable[pa.Table], keep: Sequence[str] = ()) -> pa.Table:
@@ -93,12 +99,33 @@ def of_relation(matches: pa.Table, relation: str) -> pa.Table:
     return matches.filter(pc.equal(matches["relation"], relation))
 
 
+def best_first(matches: pa.Table, relations: Sequence[str]) -> pa.Table:
+    """Relation by relation."""
+    places = pc.index_in(matches["relation"], pa.array(relations, pa.string())).to_numpy()
+    return matches.take(np.lexsort((-matches["score"].to_numpy(), places)))
+
+
+def rows_about(matches: pa.Table, pairs: Mapping[Subject, Seed]) -> dict[int, tuple[Subject, Record]]:
+    """The matches of those pairs, by row. Only those of their sentences leave Arrow."""
+    sentences = pa.array({seed.instance.text for seed in pairs.values()}, pa.string())
+    rows = pc.indices_nonzero(pc.is_in(matches["text"], sentences).combine_chunks())
+    found = zip(rows.to_pylist(), matches.take(rows).to_pylist(), strict=True)
+    subjects = ((row, (match["relation"], instance_of(match).key), match) for row, match in found)
+    return {row: (subject, match) for row, subject, match in subjects if subject in pairs}
+
+
 def instance_of(row: Record) -> Instance:
     head, tail = (
         Mention(*(row[f"{role}_{part}"] for part in ("start", "end", "id", "type"))) for role in ("head", "tail")
     )
     kept = {name: value for name, value in row.items() if name not in _TAKEN_NAMES and value is not None}
     return Instance(row["text"], head, tail, row["id"], row["document"], row["document_offset"], kept)
+
+
+def _joined(found: Mapping[str, object], rows: pa.Table, keep: Sequence[str]) -> pa.Table:
+    columns = {name: found[name] if name in found else rows[name] for name in MATCH_SCHEMA.names}
+    kept = {kept_name(name): pc.map_lookup(rows["extra"], pa.scalar(name), "first") for name in keep}
+    return pa.table({**columns, **kept}).cast(_schema(keep))
 
 
 def _schema(keep: Sequence[str]) -> pa.Schema:

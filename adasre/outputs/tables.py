@@ -33,13 +33,13 @@ def rows_of(table: pa.Table) -> Iterator[Record]:
 
 @contextmanager
 def creating(location: storage.Location) -> Iterator[BinaryIO]:
-    """A file that appears whole or not at all."""
+    """A file that appears whole or not at all. A link to it stays a link."""
     if storage.is_remote(location):
         content = pa.BufferOutputStream()
         yield content
         storage.write_bytes(location, content.getvalue())
     else:
-        with storage.replacing(Path(location)) as draft, draft.open("wb") as file:
+        with storage.replacing(Path(location).expanduser().resolve()) as draft, draft.open("wb") as file:
             yield file
 
 

@@ -1,26 +1,54 @@
-"""to-review.csv: the questions as a seeds table, and the way from its labels into the answers."""
+"""to-review.csv: the questions as a seeds table, and what its rows say once they are filled in."""
 
 import re
-from collections.abc import Mapping
+import uuid
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from adasre import storage
 from adasre.errors import AdasreError
-from adasre.instances import Instance, Seed, normalise_name
+from adasre.instances import Instance, normalise_name
 from adasre.outputs import files
-from adasre.outputs.answers import Answer, Subject, append_answers, read_log, verdicts
+from adasre.outputs.answers import Answer, Subject
 from adasre.outputs.matches import instance_of
-from adasre.outputs.records import Record
-from adasre.outputs.tables import read_matches, rows_of, write_spreadsheet
+from adasre.outputs.tables import read_matches, rows_of, write_parquet, write_spreadsheet
 from adasre.reading import row_label, row_seed, seed_rows
 from adasre.reading.faults import Faults
 
-_Questions = dict[tuple[str, str], list[Record]]  # by `_row_key`
+_SHEET_ID = b"adasre.sheet"  # in questions.parquet, where no spreadsheet can lose it
+
+Asked = tuple[str, Instance]  # a relation and a pair
 
 
-def write_to_review(questions: pa.Table, path: Path) -> None:
+@dataclass(frozen=True)
+class Row:
+    relation: str
+    instance: Instance
+    label: str | None  # as in the log
+    has_score: bool  # so adasre wrote it, and the user didn't add it
+
+    @property
+    def subject(self) -> Subject:
+        return self.relation, self.instance.key
+
+
+@dataclass(frozen=True)
+class Sheet:
+    id: str | None  # None if it was written without one
+    questions: frozenset[Subject]
+    rows: Sequence[Row]  # those that have a label, or may have had one
+
+
+def write_questions(questions: pa.Table, folder: Path) -> None:
+    """Each sheet gets an id of its own, as the same questions may be asked again."""
+    metadata = {**questions.schema.metadata, _SHEET_ID: uuid.uuid4().hex}
+    write_parquet(questions.replace_schema_metadata(metadata), folder / files.QUESTIONS)
     sheet = {
         "relation": questions["relation"],
         "sentence": questions["text"],
@@ -31,62 +59,65 @@ def write_to_review(questions: pa.Table, path: Path) -> None:
         "tail_start": questions["tail_start"],
         "score": pa.array([round(score, 2) for score in questions["score"].to_pylist()], pa.float64()),
     }
-    write_spreadsheet(pa.table(sheet), path)
+    write_spreadsheet(pa.table(sheet), folder / files.TO_REVIEW)
 
 
-def collect_answers(run: storage.Location) -> list[Seed]:
-    """Logs what is new in the run's to-review.csv, and returns all answers that now hold."""
-    sheet, asked = storage.join(run, files.TO_REVIEW), storage.join(run, files.QUESTIONS)
-    log = read_log(run)
-    if storage.exists(sheet) and storage.stat(sheet).size:
-        # A row of one sheet is logged once, or it would later override a correction made on the page.
-        source = f"{files.TO_REVIEW} {storage.stat(asked).modified_ns if storage.exists(asked) else 0}"
-        logged = {answer.subject: answer.label for answer in log if answer.source == source}
-        filled = _read_sheet(sheet, _questions(asked), source)
-        if fresh := [answer for subject, answer in filled.items() if logged.get(subject) != answer.label]:
-            append_answers(run, fresh)
-            log += fresh
-    return list(verdicts(log).values())
+def read_sheet(run: storage.Location, logged: Sequence[Answer]) -> Sheet:
+    """`logged` is what the run's sheets have said so far."""
+    location = storage.join(run, files.TO_REVIEW)
+    if not storage.exists(location) or not storage.stat(location).size:
+        return Sheet(None, frozenset(), [])
+    sheet_id, questions = _questions(storage.join(run, files.QUESTIONS))
+    known: dict[tuple[str, str], list[Asked]] = defaultdict(list)
+    for relation, instance in [*questions, *((one.relation, one.instance) for one in logged)]:
+        known[_row_key(relation, instance.text)].append((relation, instance))
+    answered = {_row_key(one.relation, one.instance.text) for one in logged}
+
+    rows, faults = [], Faults()
+    for origin, cells in seed_rows(location):
+        key, has_score = _row_key(cells.get("relation", ""), cells.get("sentence", "")), bool(cells.get("score"))
+        try:
+            if "label" not in cells:
+                raise AdasreError(f'{origin}: the column "label" is missing. Put it back.')
+            if (positive := row_label(origin, cells)) is not None:
+                rows.append(Row(*_meaning(origin, cells, positive, known[key]), has_score))
+            elif key in answered:
+                with suppress(AdasreError):  # a row without a label need make no sense
+                    relation, instance, _ = _meaning(origin, {**cells, "label": "yes"}, True, known[key])
+                    rows.append(Row(relation, instance, None, has_score))
+        except AdasreError as error:
+            faults.add(origin, str(error).removeprefix(f"{origin}: "))
+    faults.raise_if_any()
+    return Sheet(sheet_id, frozenset((relation, instance.key) for relation, instance in questions), rows)
 
 
-def _questions(location: str) -> _Questions:
-    questions: _Questions = {}
-    for row in rows_of(read_matches(location)) if storage.exists(location) else ():
-        questions.setdefault(_row_key(row["relation"], row["text"]), []).append(row)
-    return questions
+def _questions(location: str) -> tuple[str | None, list[Asked]]:
+    if not storage.exists(location):
+        return None, []
+    questions = [(row["relation"], instance_of(row)) for row in rows_of(read_matches(location))]
+    with storage.open_file(location) as file:
+        return (pq.read_schema(file).metadata or {}).get(_SHEET_ID, b"").decode() or None, questions
 
 
 def _row_key(relation: str, sentence: str) -> tuple[str, str]:
     return relation.strip(), normalise_name(sentence)
 
 
-def _read_sheet(location: str, questions: _Questions, source: str) -> dict[Subject, Answer]:
-    answers, faults = {}, Faults()
-    for origin, cells in seed_rows(location):
-        try:
-            if "label" not in cells:
-                raise AdasreError(f'{origin}: the column "label" is missing. Put it back.')
-            if (positive := row_label(origin, cells)) is not None:
-                answer = Answer(*_meaning(origin, cells, positive, questions), source=source)
-                answers[answer.subject] = answer
-        except AdasreError as error:
-            faults.add(origin, str(error).removeprefix(f"{origin}: "))
-    faults.raise_if_any()
-    return answers
-
-
-def _meaning(origin: str, cells: Mapping[str, str], positive: bool, questions: _Questions) -> tuple[str, Instance, str]:
+def _meaning(
+    origin: str, cells: Mapping[str, str], positive: bool, known: Sequence[Asked]
+) -> tuple[str, Instance, str]:
     """A row that still shows its question is about that very pair, whatever a spreadsheet did to its cells."""
     label = "yes" if positive else "no"
     sentence, names = cells.get("sentence", ""), (cells["head"], cells["tail"])
     starts = [cells.get(f"{role}_start", "").strip().removesuffix(".0") for role in ("head", "tail")]
-    alike = questions.get(_row_key(cells.get("relation", ""), sentence), [])
-    for question in sorted(alike, key=lambda question: question["text"] != sentence):
-        relation, asked = question["relation"], instance_of(question)
-        asked_starts = [str(asked.head.start), str(asked.tail.start)]
-        if starts == asked_starts and _are_names_of(asked, *names):
+
+    def starts_of(asked: Instance) -> list[str]:
+        return [str(asked.head.start), str(asked.tail.start)]
+
+    for relation, asked in sorted(known, key=lambda one: (one[1].text != sentence, starts_of(one[1]) != starts)):
+        if starts == starts_of(asked) and _are_names_of(asked, *names):
             return relation, asked, label
-        if asked_starts in (starts, starts[::-1]) and _are_names_of(asked.reversed(), *names):
+        if starts_of(asked) in (starts, starts[::-1]) and _are_names_of(asked.reversed(), *names):
             return (relation, asked, "swap") if positive else (relation, asked.reversed(), "no")
     seed = row_seed(origin, cells)
     assert seed is not None  # it has a label

@@ -11,7 +11,7 @@ from adasre.outputs.records import json_line
 from adasre.outputs.report import render_report
 from adasre.outputs.results import RelationResult, RunSummary
 from adasre.outputs.tables import write_lines, write_parquet
-from adasre.outputs.to_review import write_to_review
+from adasre.outputs.to_review import write_questions
 
 
 def write_outputs(folder: Path | str, results: Sequence[RelationResult], summary: RunSummary) -> None:
@@ -22,8 +22,7 @@ def write_outputs(folder: Path | str, results: Sequence[RelationResult], summary
     graph = build_graph(matches)
     write_parquet(matches, folder / files.MATCHES)
     write_parquet(graph.triples, folder / files.TRIPLES)
-    write_parquet(questions, folder / files.QUESTIONS)
-    write_to_review(questions, folder / files.TO_REVIEW)
+    write_questions(questions, folder)
     write_lines((json_line(line) for result in results for line in result.trace), folder / files.TRACE)
     write_lines([render_report(results, graph, summary)], folder / files.REPORT)
     save_extractors(folder, [result.saved for result in results])

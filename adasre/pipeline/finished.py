@@ -3,11 +3,11 @@
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.compute as pc
 
 from adasre import storage
 from adasre.config import Settings, chosen, load_settings, validate
@@ -16,14 +16,19 @@ from adasre.errors import AdasreError
 from adasre.instances import Instance
 from adasre.methods.extraction import extract
 from adasre.methods.registry import method_class
-from adasre.outputs import collect_answers, concat_matches, files, load_extractors, matches_table, read_matches
+from adasre.outputs import concat_matches, files, load_extractors, matches_table
+from adasre.outputs.current import CurrentTables
+from adasre.outputs.matches import best_first
+from adasre.outputs.overriding import Overrides
+from adasre.outputs.run_record import current_settings
 from adasre.pipeline import run_folder
-from adasre.pipeline.collect import fetcher
+from adasre.pipeline.collect import fetcher, matches_among
 from adasre.pipeline.encode import stored_pairs
 from adasre.pipeline.job import Job
 from adasre.pipeline.mining import Input, Outcome, method_of, mine
 from adasre.pipeline.prepare import Corpus
 from adasre.pipeline.progress import SILENT, Reporter
+from adasre.pipeline.seeding import given_answers
 from adasre.pipeline.shards import Shards, write_instances
 
 COLUMNS = ("text_column", "id_column", "keep")
@@ -37,10 +42,11 @@ class Run:
         self.location = storage.absolute(location)
         self.record = run_folder.read_record(self.location)
         self.extractors = load_extractors(self.location)
-        stored = {**self.record["settings"], "out": self.location}
+        stored = current_settings(self.location, self.record)
         if not storage.is_remote(stored["cache"]) and not storage.exists(stored["cache"]):
             del stored["cache"]  # the run came from another machine
-        self.settings = validate(stored, storage.join(self.location, run_folder.RECORD))
+        self.settings = validate(stored, storage.join(self.location, files.RECORD))
+        self._tables = CurrentTables(self.location, self.extractors)
 
     def __repr__(self) -> str:
         return f"<Run of {', '.join(self.relations)} in {self.location}>"
@@ -54,17 +60,18 @@ class Run:
         """Why a relation has no result."""
         return self.record["failures"]
 
-    @cached_property
+    @property
     def matches(self) -> pa.Table:
-        return read_matches(self.location)
+        """Under the answers that now stand, as are the triples and predictions."""
+        return self._tables.matches()
 
-    @cached_property
+    @property
     def triples(self) -> pa.Table:
-        with storage.open_file(storage.join(self.location, files.TRIPLES)) as file:
-            return pq.ParquetFile(file).read()
+        return self._tables.triples()
 
     def predict(self, source: Any, reporter: Reporter = SILENT, **settings: Any) -> pa.Table:
-        """The matches in `source`: a path, a list of dicts or a table, of marked pairs or of raw text."""
+        """The matches in `source`: a path, a list of dicts or a table, or a list or column of raw texts."""
+        overrides = Overrides.of([self.location], self.extractors)
         with tempfile.TemporaryDirectory(prefix="adasre-") as folder:
             # Rows in memory are a few at a time, and would litter the cache with tiny files.
             scratch = {} if isinstance(source, str | os.PathLike) else {"cache": folder}
@@ -72,10 +79,13 @@ class Run:
             corpus = job.with_all_pairs(corpus)
             for note in corpus.notes:
                 reporter.note(note)
-            return self._extract(job, corpus.pairs)
+            answered = matches_among(corpus.pairs, overrides.subjects, job.settings.keep)
+            matches = overrides.on(self._extract(job, corpus.pairs), answered)
+        cut = np.float32(job.settings.min_score or 0)  # rounded as the scores are
+        return best_first(matches.filter(pc.greater_equal(matches["score"], cut)), self.relations)
 
     def predict_instances(self, instances: Sequence[Instance], job: Job) -> pa.Table:
-        """`job` is from `job_for`."""
+        """By the extractors as they are, to measure them. `job` is from `job_for`."""
         return self._extract(job, write_instances(job.settings.cache, instances))
 
     def job_for(self, given: Mapping[str, Any], reporter: Reporter = SILENT) -> Job:
@@ -96,9 +106,11 @@ class Run:
     def refit(self, reporter: Reporter = SILENT, **changes: Any) -> Outcome:
         """Learns again from the run's own seeds, with all its answers, and replaces its results."""
         settings = load_settings({**self.settings.record(), "device": "auto", "ray": False, **chosen(changes)})
+        if settings.out != self.location:
+            raise AdasreError(f"refit replaces the results in {self.location}. For {settings.out}, refit a copy there.")
         job = Job(settings, reporter=reporter)
         method, seeds = method_of(settings), run_folder.read_given_seeds(self.location)
-        answers = collect_answers(self.location)
+        answers = given_answers(settings, seeds)
         corpus = Corpus.restore(settings.cache, self.record["corpus"])
         if corpus is None and settings.corpus is None:
             raise AdasreError(
@@ -106,7 +118,9 @@ class Run:
                 "Call adasre.run again with the same `out`: the answers are kept."
             )
         corpus = corpus or job.sampled(job.with_all_pairs(job.read_corpus()))
-        return mine(job, method, Input(corpus, seeds, answers, self.record["inputs"]["seeds"]))
+        moved = dict(zip(self.record["settings"]["seeds"], self.settings.seeds, strict=True))
+        seed_files = {moved.get(path, path): content for path, content in self.record["inputs"]["seeds"].items()}
+        return mine(job, method, Input(corpus, seeds, answers, seed_files))
 
     def _read(self, given: Mapping[str, Any], reporter: Reporter) -> tuple[Job, Corpus]:
         """New text usually has the columns of the run's corpus, but need not."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from adasre.instances import Instance, from_table
-from adasre.outputs import collect_answers
 from adasre.pipeline import run_folder
 from adasre.pipeline.candidates import joined, require_pairs
 from adasre.pipeline.encode import Encoding, encoder_for, missing_units
@@ -15,9 +14,9 @@ from adasre.pipeline.job import Job
 from adasre.pipeline.mining import method_of
 from adasre.pipeline.prepare import Corpus
 from adasre.pipeline.relations import Relation, relations_of
-from adasre.pipeline.seeding import given_seeds, ground_seeds
+from adasre.pipeline.seeding import GivenAnswers, given_answers, given_seeds, ground_seeds
 from adasre.pipeline.shards import Shards
-from adasre.reading import BarePair
+from adasre.reading import BarePair, SeedSet
 
 SHOWN = 5
 SAMPLED_SHARDS = 2  # of raw text
@@ -40,9 +39,16 @@ class SeedsView:
     notes: Sequence[str]
 
 
+def inspect_given(job: Job) -> tuple[SeedSet, GivenAnswers] | None:
+    """Finds every fault that shows without the corpus. Returns the seeds and answers, if there are seeds."""
+    settings = job.settings
+    method_of(settings)
+    seeds = given_seeds(settings) if settings.seeds else None
+    run_folder.check_owned(settings.out, job.input_files())
+    return (seeds, given_answers(settings, seeds.seeds, seeds.pairs)) if seeds else None
+
+
 def inspect_corpus(job: Job) -> CorpusView:
-    method_of(job.settings)
-    run_folder.check_owned(job.settings.out)
     whole = job.read_corpus()
     corpus, share, seconds = _with_sampled_text(job, whole) if len(whole.documents) else (whole, 1.0, 0.0)
     if share == 1:
@@ -52,12 +58,12 @@ def inspect_corpus(job: Job) -> CorpusView:
     return CorpusView(corpus, share, marked + round((count - marked) / share), rows, seconds)
 
 
-def inspect_seeds(job: Job, view: CorpusView) -> SeedsView:
-    settings, given = job.settings, given_seeds(job.settings)
+def inspect_seeds(job: Job, view: CorpusView, given: SeedSet, answers: GivenAnswers) -> SeedsView:
     job.model.check_readable(seed.instance.text for seed in given.seeds)
     pending = given.pairs if view.share < 1 else ()
     given = ground_seeds(replace(given, pairs=()) if pending else given, view.corpus, job, view.share == 1)
-    return SeedsView(relations_of(given.seeds, collect_answers(settings.out), settings.relations), pending, given.notes)
+    relations = relations_of(given.seeds, answers.verdicts, job.settings.relations)
+    return SeedsView(relations, pending, [*given.notes, *answers.shortages.values()])
 
 
 def encode_seconds(job: Job, view: CorpusView) -> float:

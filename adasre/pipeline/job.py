@@ -49,6 +49,12 @@ class Job:
     def finding(self) -> Finding:
         return Finding.of(self.settings.entities, self.encoding.hardware.device, self.settings.cache)
 
+    def input_files(self) -> Iterator[str]:
+        """Of the corpus, the seeds and the lists of names."""
+        for source in (self.settings.corpus, *self.settings.seeds):
+            yield from list_files(source) if isinstance(source, str) else ()
+        yield from (part for spec in self.settings.entities for part in {spec, *spec.split(",")})
+
     def read_corpus(self) -> Corpus:
         """Quick, and finds every fault of the corpus, the model and the workers."""
         settings = self.settings

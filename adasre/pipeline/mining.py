@@ -11,17 +11,17 @@ from adasre.errors import AdasreError
 from adasre.instances import Seed
 from adasre.methods.interface import Method
 from adasre.methods.registry import configure
-from adasre.outputs import RelationResult, RunSummary, collect_answers, write_outputs
+from adasre.outputs import RelationResult, RunSummary, current_answers, files, write_outputs
 from adasre.pipeline import run_folder
 from adasre.pipeline.candidates import require_pairs
-from adasre.pipeline.collect import collect
+from adasre.pipeline.collect import collect, write_overridden
 from adasre.pipeline.expand import Expanded, Expanding, write_examples
 from adasre.pipeline.job import Job
 from adasre.pipeline.prepare import Corpus, fingerprint_files
-from adasre.pipeline.relations import Relation, relations_of, shortage
+from adasre.pipeline.relations import Relation, listed, relations_of, shortages
 from adasre.pipeline.runner import Failure
 from adasre.pipeline.seed_types import typed_from_corpus
-from adasre.pipeline.seeding import given_seeds, ground_seeds
+from adasre.pipeline.seeding import GivenAnswers, check_searchable, given_answers, given_seeds, ground_seeds
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Input:
 
     corpus: Corpus
     seeds: Sequence[Seed]
-    answers: Sequence[Seed]
+    answers: GivenAnswers
     seed_files: Mapping[str, str]  # their fingerprints
     seed_notes: Sequence[str] = ()
 
@@ -57,11 +57,14 @@ class _Learning:
 
 def run(job: Job) -> Outcome:
     settings = job.settings
-    run_folder.check_owned(settings.out)
     method, given = method_of(settings), given_seeds(settings)
+    run_folder.check_owned(settings.out, job.input_files())
     seed_files = {source: fingerprint_files(source) for source in settings.seeds if isinstance(source, str)}
-    answers = collect_answers(settings.out)
+    answers = given_answers(settings, given.seeds, given.pairs)
+    for shortage in answers.shortages.values():
+        job.reporter.note(shortage)
     corpus = job.read_corpus()
+    check_searchable(given, corpus, settings)
     job.model.check_readable(seed.instance.text for seed in given.seeds)
     run_folder.claim(settings.out)
 
@@ -83,33 +86,31 @@ def mine(job: Job, method: Method, read: Input) -> Outcome:
     learning = _learn(job, method, read)
     failures, notes = learning.failures, list(corpus.notes)
     names = {*failures, *(relation.name for relation, _ in learning.learned)}
-    if unused := sorted({answer.relation for answer in read.answers} - names):
+    if unused := sorted({answer.relation for answer in read.answers.verdicts} - names):
         notes.append(f"Answers on relations that now have no seeds are kept, but not used: {', '.join(unused)}.")
 
     with run_folder.staging(settings.out) as staged:
         with job.timed("collect"):
             results = collect(learning.learned, corpus.pairs, job.encoding, settings.keep)
-            source = settings.corpus if isinstance(settings.corpus, str) else ""
+            source = storage.readable(settings.corpus) if isinstance(settings.corpus, str) else ""
             remarks = [*notes, *read.seed_notes]
             summary = RunSummary(method.name, settings.model, len(corpus.pairs), source, remarks, failures)
             write_outputs(staged, results, summary)
+            write_overridden(staged, settings, read.answers, corpus.pairs)
         record = _record(job, method, read, learning)
         run_folder.write_record(staged, record, read.seeds)
-        if len(collect_answers(settings.out)) > len(read.answers):  # the old to-review.csv is about to be replaced
+        now = current_answers(settings.out, renames=read.answers.renames).verdicts(settings.symmetric)
+        if set(now.values()) != set(read.answers.verdicts):
             notes.append("Answers given during the run are kept, and the next run will learn from them.")
         if run_folder.publish(staged, settings.out, complete=not failures):
-            notes.append(f"The last complete result is in {storage.join(settings.out, run_folder.LAST_GOOD)}.")
+            notes.append(f"The last complete result is in {storage.join(settings.out, files.LAST_GOOD)}.")
     return Outcome(results, failures, notes, record)
-
-
-def listed(failures: Mapping[str, str]) -> str:
-    return "\n".join(f'"{relation}" failed. {reason}' for relation, reason in failures.items())
 
 
 def _learn(job: Job, method: Method, read: Input) -> _Learning:
     settings, corpus = job.settings, read.corpus.pairs
-    relations = relations_of(read.seeds, typed_from_corpus(read.answers, corpus), settings.relations)
-    failures = {one.name: f"After your answers, {why}" for one in relations if (why := shortage(one))}
+    relations = relations_of(read.seeds, typed_from_corpus(read.answers.verdicts, corpus), settings.relations)
+    failures = shortages(relations)
     relations = [relation for relation in relations if relation.name not in failures]
     examples, lessons = write_examples(relations, settings.cache)
     encoded = job.encode(corpus, examples)
@@ -137,5 +138,6 @@ def _record(job: Job, method: Method, read: Input, learning: _Learning) -> dict[
         "timings": job.timings,
         "relations": {relation.name: expanded.record() for relation, expanded in learning.learned},
         "failures": learning.failures,
+        "renames": read.answers.renames,
         "corpus": read.corpus.record(),
     }

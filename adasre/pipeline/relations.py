@@ -53,7 +53,7 @@ def checked(given: SeedSet, declared: Declared) -> SeedSet:
 
 
 def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Declared) -> list[Relation]:
-    """Copies count once, and an answer replaces the seed that it is about."""
+    """Copies count once, and an answer replaces the seed that it is about, or whose reverse it contradicts."""
     given: dict[str, dict[int, Seed]] = defaultdict(dict)
     for seed in seeds:
         for name in _names_for(seed.relation, declared):
@@ -67,9 +67,14 @@ def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Decla
     relations = []
     for name, own in given.items():
         rules = declared.get(name) or RelationSettings.model_validate({})
+        mirrored = {(one.instance.reversed().key, one.positive) for one in answered[name].values() if rules.symmetric}
         relation = Relation(
             name,
-            [seed for key, seed in own.items() if key not in answered[name]],
+            [
+                seed
+                for key, seed in own.items()
+                if key not in answered[name] and (key, not seed.positive) not in mirrored
+            ],
             list(answered[name].values()),
             RelationRules(rules.symmetric, rules.head_types, rules.tail_types),
         )
@@ -77,9 +82,24 @@ def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Decla
     return relations
 
 
-def shortage(relation: Relation) -> str | None:
-    count = len(relation.instances(positive=True))
-    return _too_few(relation.name, count, ()) if count < FEWEST_SEEDS else None
+def labels_by_relation(labels: Iterable[str], declared: Declared) -> dict[str, list[str]]:
+    """The relations that seeds with these labels make."""
+    gathered = defaultdict(list)
+    for label in dict.fromkeys(labels):
+        for name in _names_for(label, declared):
+            gathered[name].append(label)
+    return dict(gathered)
+
+
+def shortages(relations: Iterable[Relation]) -> dict[str, str]:
+    """Why each relation that the answers left with too few seeds can't be learned."""
+    counts = {relation.name: len(relation.instances(positive=True)) for relation in relations}
+    short = {name: count for name, count in counts.items() if count < FEWEST_SEEDS}
+    return {name: f"After your answers, {_too_few(name, count, ())}" for name, count in short.items()}
+
+
+def listed(failures: Mapping[str, str]) -> str:
+    return "\n".join(f'"{relation}" failed. {reason}' for relation, reason in failures.items())
 
 
 def _names_for(label: str, declared: Declared) -> list[str]:

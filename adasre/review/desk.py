@@ -6,9 +6,11 @@ from adasre import storage
 from adasre.errors import AdasreError
 from adasre.instances import Instance, Seed
 from adasre.outputs import files
-from adasre.outputs.answers import Answer, Subject, append_answers, read_log, standing
-from adasre.outputs.extractors import load_extractors
+from adasre.outputs.answering import current_answers, give_answer
+from adasre.outputs.answers import Answer, Subject
+from adasre.outputs.extractors import load_extractors, symmetric_relations
 from adasre.outputs.matches import concat_matches, found_by_model, without_copies
+from adasre.outputs.standing import Answers
 from adasre.outputs.tables import read_matches
 from adasre.review.audit import draw_sample
 
@@ -27,8 +29,8 @@ class Desk:
         if self.audit is None and self._version != self._stored_version():
             self._load()
 
-    def answers(self) -> list[Answer]:
-        return standing(read_log(self.run))
+    def answers(self) -> Answers:
+        return current_answers(self.run)
 
     def offer(self, relation: str, instance: Instance) -> None:
         """Only what the page was shown can be answered."""
@@ -41,7 +43,7 @@ class Desk:
         if label == "skip":
             self.skipped[subject] = Seed(relation, instance)
         else:
-            append_answers(self.run, [Answer(relation, instance, label, self._source)])
+            give_answer(self.run, Answer(relation, instance, label, self._source))
             self.skipped.pop(subject, None)
         self._actions.append(subject)
         self.returned = None
@@ -54,8 +56,8 @@ class Desk:
         self._actions = [action for action in self._actions if action != subject]
         if subject in self.skipped:
             self.returned = subject[0], self.skipped.pop(subject).instance
-        elif given := [answer for answer in self.answers() if answer.subject == subject]:
-            append_answers(self.run, [Answer(subject[0], given[-1].instance, "undo", self._source)])
+        elif given := [answer for answer in self.answers().standing if answer.subject == subject]:
+            give_answer(self.run, Answer(subject[0], given[-1].instance, "undo", self._source))
             self.returned = subject[0], given[-1].instance
 
     def unskip(self) -> None:
@@ -68,6 +70,7 @@ class Desk:
 
     def _load(self) -> None:
         self.extractors = {saved.relation: saved for saved in load_extractors(self.run)}
+        self.symmetric = symmetric_relations(self.extractors.values())
         version = self._stored_version()
         self.matches = read_matches(self.run)
         self.queue = self._most_useful_first() if self.audit is None else draw_sample(self.matches, self.audit)

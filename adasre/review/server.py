@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from adasre import storage
 from adasre.errors import AdasreError
-from adasre.outputs import collect_answers
+from adasre.outputs import current_answers
 from adasre.review.desk import Desk
 from adasre.review.view import audits
 
@@ -32,7 +32,7 @@ def serve(
     from adasre.review.app import create_app
 
     desk = Desk(run, audit)
-    collect_answers(run)
+    current_answers(run)  # a fault in them is told before the page opens
     token = secrets.token_urlsafe(18)
     server = uvicorn.Server(uvicorn.Config(create_app(desk, retrain, token), log_level="warning", lifespan="off"))
     with _listen(port) as listener, suppress(KeyboardInterrupt):

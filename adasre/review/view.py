@@ -7,11 +7,13 @@ from pathlib import PurePath
 import numpy as np
 import pyarrow.compute as pc
 
+from adasre import storage
 from adasre.instances import Instance, Seed
-from adasre.outputs.answers import Answer, Subject, answered_rows, both_ways, verdicts
+from adasre.outputs.answers import Subject
 from adasre.outputs.marking import marked
-from adasre.outputs.matches import instance_of
+from adasre.outputs.matches import instance_of, rows_about
 from adasre.outputs.records import Record
+from adasre.outputs.standing import Verdicts, both_ways
 from adasre.pairs import Array
 from adasre.review.audit import Audit
 from adasre.review.desk import Desk
@@ -22,38 +24,38 @@ CARD_CONTEXT = 500
 def page_state(desk: Desk, relation: str | None, history: int) -> Record:
     """With `relation`, the card and the history are of that relation alone."""
     desk.refresh()
-    answers = desk.answers()
-    answered = _answered(desk, answers)
-    done = answered_rows(desk.queue, {**answered, **desk.skipped})
+    current = desk.answers()
+    answers, verdicts = current.standing, current.verdicts(desk.symmetric)
+    done = rows_about(desk.queue, {**both_ways(verdicts, desk.symmetric), **desk.skipped})
     is_open = np.ones(len(desk.queue), bool)
     is_open[list(done)] = False
     left = {
         count["values"]: count["counts"] for count in desk.queue["relation"].filter(is_open).value_counts().tolist()
     }
 
-    sampled = set(done.values())
+    sampled = {subject for subject, _ in done.values()}
     latest = {answer.subject: answer for answer in answers if desk.audit is None or answer.subject in sampled}
     shown = [answer for answer in reversed(answers) if latest.get(answer.subject) is answer]
     counts = Counter(answer.relation for answer in shown)
     listed = [answer for answer in shown if relation in (None, answer.relation)]
     undoable = desk.last_action or (listed[0].subject if listed else None)
     return {
-        "run": PurePath(desk.run).name,
+        "run": storage.readable(PurePath(desk.run).name),
         "relations": [{"name": name, "answered": counts[name], "left": left.get(name, 0)} for name in desk.extractors],
         "card": _next_card(desk, relation, is_open),
         "history": [{**_pair(answer.relation, answer.instance), "label": answer.label} for answer in listed[:history]],
         "answers": len(listed),
         "skipped": len(desk.skipped),
         "undo": undoable and _subject(undoable),
-        "unlearned": _unlearned(desk, verdicts(answers)),
+        "unlearned": _unlearned(desk, verdicts),
         "audit": None if desk.audit is None else [_audit_record(*item) for item in audits(desk).items()],
     }
 
 
 def audits(desk: Desk) -> dict[str | None, Audit]:
     """Of the whole sample, under None, and of each relation in it."""
-    answered = _answered(desk, desk.answers())
-    judged = [answered[subject] for subject in answered_rows(desk.queue, answered).values()]
+    answered = both_ways(desk.answers().verdicts(desk.symmetric), desk.symmetric)
+    judged = [answered[subject] for subject, _ in rows_about(desk.queue, answered).values()]
     sizes = Counter(desk.queue["relation"].to_pylist())
 
     def audit(seeds: Sequence[Seed], sample: int) -> Audit:
@@ -63,15 +65,11 @@ def audits(desk: Desk) -> dict[str | None, Audit]:
     return {None: audit(judged, len(desk.queue)), **each}
 
 
-def _answered(desk: Desk, answers: Sequence[Answer]) -> dict[Subject, Seed]:
-    return both_ways(verdicts(answers), (name for name, saved in desk.extractors.items() if saved.symmetric))
-
-
 def _next_card(desk: Desk, relation: str | None, is_open: Array) -> Record | None:
     if desk.returned and relation in (None, desk.returned[0]):
         name, instance = desk.returned
-        rows = list(answered_rows(desk.queue, {(name, instance.key): Seed(name, instance)}))
-        return _card(desk, name, instance, desk.queue.slice(rows[0], 1).to_pylist()[0] if rows else None)
+        rows = rows_about(desk.queue, {(name, instance.key): Seed(name, instance)})
+        return _card(desk, name, instance, next((row for _, row in rows.values()), None))
     if relation is not None:
         is_open = is_open & pc.equal(desk.queue["relation"], relation).to_numpy()
     if not is_open.any():
@@ -104,7 +102,7 @@ def _subject(subject: Subject) -> Record:
     return {"relation": subject[0], "key": str(subject[1])}  # JavaScript's numbers can't hold 64 bits
 
 
-def _unlearned(desk: Desk, answered: dict[Subject, Seed]) -> int:
+def _unlearned(desk: Desk, answered: Verdicts) -> int:
     """Answers given, changed or undone since the extractors were fitted."""
     extractors = desk.extractors.values()
     known = {(seed.relation, seed.instance.key): seed.positive for s in extractors for seed in (*s.seeds, *s.answers)}

@@ -131,7 +131,6 @@ def test_an_empty_graph_is_exported(tmp_path, format):
     ("format", "out", "message"),
     [
         ("xml", "graph.xml", "Choose from: csv"),
-        ("jsonl", "answers.jsonl", "part of what is being exported"),
         ("csv", "..", "is a folder"),
     ],
 )

@@ -1,6 +1,8 @@
 import csv
 import shutil
 
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 import adasre
@@ -79,6 +81,19 @@ def test_new_text_takes_the_runs_columns_if_it_has_them(tmp_path, articles):
     assert set(run.predict([{"words": sentence, "day": "Monday"}])["day"].to_pylist()) == {"Monday"}
     assert "Siemens" in run.predict([{"text": sentence}])["head"].to_pylist()
     assert len(run.predict([{"text": "No name stands here."}])) == 0
+
+
+@pytest.mark.parametrize("columns", [{}, {"text_column": "words", "id_column": "url", "keep": "day"}])
+def test_strings_are_predicted_as_raw_text(tmp_path, articles, columns):
+    texts = ["Siemens has its head office in Munich.", "No name stands here.", "Lego is based in Billund."]
+    corpus = [{"text": "", columns.get("text_column", "text"): text, "url": text, "day": "Monday"} for text in texts]
+    run = mine(tmp_path, corpus=corpus, entities=articles["entities"], min_score=0, **columns)
+    expected = run.predict([{"text": text} for text in texts])
+    assert {"Siemens", "Lego"} <= set(expected["head"].to_pylist())
+
+    for strings in (texts, tuple(texts), pd.DataFrame({"text": texts}, [7, 8, 9])["text"], pa.chunked_array([texts])):
+        assert run.predict(strings).equals(expected)
+    assert set(run.predict(texts[:1])["text"].to_pylist()) == {texts[0]}
 
 
 def test_text_without_two_entities_in_a_sentence_is_an_error(tmp_path, articles):

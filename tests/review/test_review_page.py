@@ -3,7 +3,7 @@ import signal
 from playwright.sync_api import expect
 
 import adasre
-from adasre.outputs import collect_answers, load_extractors, read_matches
+from adasre.outputs import current_answers, load_extractors, read_matches
 from adasre.outputs.answers import read_log
 from adasre.outputs.matches import instance_of
 from tests.conftest import TINY_MODEL
@@ -35,7 +35,7 @@ def test_answer_retrain_kill_restart_and_find_every_answer(page, start_server, t
     server, address = start_server(*command)
     page.goto(address)
     press(page, *"ynnsn")
-    answers = collect_answers(run)
+    answers = list(current_answers(run).verdicts().values())
     assert [answer.label for answer in read_log(run)] == ["yes", "no", "no", "swap", "no"]
     expect(page.locator("#unlearned")).to_have_text("5 answers to learn from")
 
