@@ -20,12 +20,13 @@ def init(
     folder: Annotated[Path, Argument(metavar="[DIR]", help="[default: here]", show_default=False)] = Path(),
 ) -> None:
     """Write an example corpus, its seeds and a settings file."""
+    from adasre import storage
+
     contents = {folder / name: source.read_bytes() for name, source in FILES.items()}
     if taken := [str(path) for path, content in contents.items() if path.exists() and path.read_bytes() != content]:
         raise AdasreError(f"This would overwrite {', '.join(taken)}. Name a new folder: adasre init my-project")
-    folder.mkdir(parents=True, exist_ok=True)
     for path, content in contents.items():
         if not path.exists():
-            path.write_bytes(content)
+            storage.write_bytes(path, content)
     enter = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
     print(f"Wrote {', '.join(map(str, contents))}.\nNext:  {enter}adasre run")

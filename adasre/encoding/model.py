@@ -11,6 +11,7 @@ from pathlib import Path
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from adasre import storage
 from adasre.encoding.backbone import Backbone, fetch_backbone
 from adasre.errors import AdasreError
 from adasre.pairs import Array
@@ -52,9 +53,8 @@ class Model:
 
     def save(self, folder: Path, training: Mapping[str, object]) -> None:
         """The manifest is written last: a folder without one is not a model."""
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ENCODER_FILE).write_bytes(save(_contiguous(self.changes)))
-        (folder / PRIOR_FILE).write_bytes(save(_contiguous(self.prior)))
+        storage.write_bytes(folder / ENCODER_FILE, save(_contiguous(self.changes)))
+        storage.write_bytes(folder / PRIOR_FILE, save(_contiguous(self.prior)))
         manifest = {
             "format_version": FORMAT_VERSION,
             "backbone": self.backbone,
@@ -62,7 +62,7 @@ class Model:
             "fingerprint": self.fingerprint,
             "training": training,
         }
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        storage.write_bytes(folder / MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())
 
 
 def load_model(name: str) -> Model:

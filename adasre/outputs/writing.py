@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from adasre import storage
 from adasre.outputs import files
 from adasre.outputs.extractors import save_extractors
 from adasre.outputs.graph import build_graph
@@ -24,5 +25,5 @@ def write_outputs(folder: Path | str, results: Sequence[RelationResult], summary
     write_parquet(graph.triples, folder / files.TRIPLES)
     write_questions(questions, folder)
     write_lines((json_line(line) for result in results for line in result.trace), folder / files.TRACE)
-    write_lines([render_report(results, graph, summary)], folder / files.REPORT)
+    write_lines([storage.readable(render_report(results, graph, summary))], folder / files.REPORT)
     save_extractors(folder, [result.saved for result in results])

@@ -92,7 +92,7 @@ def mine(job: Job, method: Method, read: Input) -> Outcome:
     with run_folder.staging(settings.out) as staged:
         with job.timed("collect"):
             results = collect(learning.learned, corpus.pairs, job.encoding, settings.keep)
-            source = storage.readable(settings.corpus) if isinstance(settings.corpus, str) else ""
+            source = settings.corpus if isinstance(settings.corpus, str) else ""
             remarks = [*notes, *read.seed_notes]
             summary = RunSummary(method.name, settings.model, len(corpus.pairs), source, remarks, failures)
             write_outputs(staged, results, summary)

@@ -1,5 +1,7 @@
 import csv
+import os
 import shutil
+import sys
 
 import pandas as pd
 import pyarrow as pa
@@ -10,7 +12,7 @@ from adasre.entities import EntityFinder
 from adasre.pipeline import prepare
 from adasre.pipeline.inspection import inspect_corpus
 from adasre.pipeline.job import Job
-from tests.support import assert_same_matches, mine, write_articles
+from tests.support import SEEDS, assert_same_matches, mine, write_articles
 
 
 @pytest.fixture
@@ -99,3 +101,15 @@ def test_strings_are_predicted_as_raw_text(tmp_path, articles, columns):
 def test_text_without_two_entities_in_a_sentence_is_an_error(tmp_path, articles):
     with pytest.raises(adasre.AdasreError, match="No sentence of the corpus has two entities"):
         mine(tmp_path, corpus=[{"text": "Siemens is large."}], entities=articles["entities"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_every_input_may_have_a_name_in_latin_1(tmp_path):
+    folder = tmp_path / os.fsdecode("données".encode("latin-1"))
+    folder.mkdir()
+    seeds = shutil.copy(SEEDS, folder / os.fsdecode("modèles.csv".encode("latin-1")))
+
+    run = mine(tmp_path, seeds=seeds, out=folder / "run", **write_articles(folder))
+
+    assert len(run.matches) > 20 and not run.refit().failures
+    assert "articles" in (folder / "run/report.html").read_text(encoding="utf-8")
