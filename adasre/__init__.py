@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 if TYPE_CHECKING:
     from adasre.api import load, run

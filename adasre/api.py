@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from adasre import storage
 from adasre.config import Settings, load_settings
+from adasre.core.progress import SILENT, Reporter, TerminalReporter
 from adasre.pipeline import mining
-from adasre.pipeline.finished import Run
 from adasre.pipeline.job import Job
-from adasre.pipeline.progress import SILENT, Reporter, TerminalReporter
-from adasre.pipeline.relations import listed
+from adasre.pipeline.stored_run import Run
+from adasre.relations.gathering import listed
+from adasre.store import storage
 
 
 def run(

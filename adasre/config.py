@@ -3,14 +3,17 @@
 import os
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from adasre import storage
-from adasre.cache import default_cache
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.store import storage
+from adasre.store.cache import default_cache
+
+if TYPE_CHECKING:
+    from adasre.reading import ReadOptions
 
 SETTINGS_FILE = "adasre.yaml"
 SETTINGS_BYTES = 1 << 20
@@ -68,6 +71,12 @@ class Settings(_Strict):
     @property
     def symmetric(self) -> set[str]:
         return {name for name, rules in self.relations.items() if rules.symmetric}
+
+    @property
+    def read_options(self) -> "ReadOptions":
+        from adasre.reading import ReadOptions
+
+        return ReadOptions(self.input_format, self.text_column, self.id_column, self.keep)
 
     def record(self) -> dict[str, Any]:
         """For run.json. Rows given in memory are left out."""

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from adasre.instances import KEY_COLUMNS
+from adasre.core.instances import KEY_COLUMNS
 
 Array = NDArray[Any]
 
 # A stored vector is 496 half-precision numbers, so that with its key it stays under 1 KB.
 DIMENSIONS = 496
+ROW_BYTES = 2 * DIMENSIONS
 CONTEXT = slice(0, 366)  # what the sentence says of the pair; of about unit length, like the next two
 HEAD = slice(366, 430)  # what kind of thing the head is
 TAIL = slice(430, 494)
@@ -43,7 +44,7 @@ class Vectors(Protocol):
 
 @dataclass(frozen=True)
 class Pairs:
-    """One entry for each instance. The keys are those of `adasre.instances`."""
+    """One entry for each instance. The keys are those of `adasre.core.instances`."""
 
     vectors: Vectors
     key: Array

@@ -11,14 +11,14 @@ import numpy as np
 
 from adasre.cli.running import run_job
 from adasre.encoding.model import load_model
+from adasre.encoding.vectors import encoded
 from adasre.evaluation.benchmark import DRAWS, Benchmark, Episode, by_relation, draw_episodes
 from adasre.evaluation.metrics import Outcome, paired_difference, summarise
 from adasre.evaluation.protocols import PROTOCOLS
-from adasre.evaluation.stage import Stage, play_all
 from adasre.evaluation.tables import Table, cell
-from adasre.methods import extraction
+from adasre.evaluation.testbed import Testbed, play_all
+from adasre.matching import chain
 from adasre.methods.auto.method import Auto, Part
-from adasre.pipeline.vectors import encoded
 from adasre.reading import read_labelled
 
 ABSENT = ("P59", "P412", "P2094", "P177", "P413")
@@ -31,39 +31,39 @@ class Measurements:
     def __init__(self, data: Path, model: str, out: Path) -> None:
         self.data, self.model, self.out = data, load_model(model), out
         self.benchmark = cache(lambda name: PROTOCOLS[name](str(data / FOLDERS.get(name, name))))
-        self.stage = cache(lambda name: self.staged(self.benchmark(name)))
+        self.testbed = cache(lambda name: self.build_testbed(self.benchmark(name)))
 
     def encoded(self, instances):
         return encoded(instances, self.model)
 
-    def staged(self, benchmark: Benchmark) -> Stage:
-        return Stage.of(benchmark, self.encoded, self.model.prior)
+    def build_testbed(self, benchmark: Benchmark) -> Testbed:
+        return Testbed.of(benchmark, self.encoded, self.model.prior)
 
     def absent(self) -> Table:
         episodes = [one for one in five_seeds(self.benchmark("fewrel").episodes) if one.relation in ABSENT]
-        stage = self.staged(replace(self.benchmark("docred"), episodes=episodes).without_types())
-        outcomes = play_all(stage, {"auto": Auto()})
+        testbed = self.build_testbed(replace(self.benchmark("docred"), episodes=episodes).without_types())
+        outcomes = play_all(testbed, {"auto": Auto()})
         rows = [[name, [one.accepted for one in outcomes if one.relation == name]] for name in ABSENT]
         note = f"Median: {np.median([one.accepted for one in outcomes]):g}."
         return Table("Absent relations", note, ["Relation", "Matches in each draw"], rows)
 
     def answers(self) -> Table:
-        stage, corpus = self.stage("docred"), [row.instance for row in self.benchmark("docred").corpus]
-        outcomes = [one for episode in five_seeds(stage.episodes) for one in self._answered(stage, corpus, episode)]
+        testbed, corpus = self.testbed("docred"), [row.instance for row in self.benchmark("docred").corpus]
+        outcomes = [one for episode in five_seeds(testbed.episodes) for one in self._answered(testbed, corpus, episode)]
         gain = paired_difference(outcomes, "after", "before", "others")
         rows = [[one.method, one.queries, one.mean_f1] for one in summarise(outcomes)]
         return Table("20 answers", f"Gain: {cell(gain.mean)} {cell(gain.interval)}.", ["", "Pairs", "`mean_f1`"], rows)
 
-    def _answered(self, stage: Stage, corpus: list, episode: Episode) -> Iterator[Outcome]:
-        task, truth = stage.task(episode), stage.truth["corpus"][episode.relation]
-        before = extraction.expand(Auto(), task)
+    def _answered(self, testbed: Testbed, corpus: list, episode: Episode) -> Iterator[Outcome]:
+        task, truth = testbed.task(episode), testbed.truth["corpus"][episode.relation]
+        before = chain.expand(Auto(), task)
         asked = before.questions.rows
         seeds = [*episode.seeds, *(corpus[row] for row in asked[truth[asked]])]
         both_ways = self.encoded([*seeds, *(seed.reversed() for seed in seeds)])
         ahead, back = map(both_ways.select, np.arange(2 * len(seeds)).reshape(2, -1))
         refused, reviewed = task.corpus.select(asked[~truth[asked]]), len(seeds) - len(episode.seeds)
         task = replace(task, seeds=ahead, reversed_seeds=back, counter_examples=refused, reviewed=reviewed)
-        for label, expansion in (("before", before), ("after", extraction.expand(Auto(), task))):
+        for label, expansion in (("before", before), ("after", chain.expand(Auto(), task))):
             for kind, left_out in (("others", asked), ("all", asked[:0])):
                 rows, true = (np.setdiff1d(one, left_out) for one in (expansion.matches.rows, np.flatnonzero(truth)))
                 yield Outcome(label, 5, kind, episode.relation, episode.draw, truth[rows].sum(), len(rows), len(true))
@@ -74,8 +74,8 @@ class Measurements:
         for role, row in zip(roles, read_labelled(str(DENIALS)), strict=True):
             parts[role].append(row)
         episodes = draw_episodes(by_relation(parts.pop("seed")), [5], 1)
-        stage = self.staged(Benchmark("denials", [*parts["affirmed"], *parts["denied"]], parts, episodes))
-        outcomes = play_all(stage, {"`auto`": Auto(), "without the denial signal": Auto(without=("denials",))})
+        testbed = self.build_testbed(Benchmark("denials", [*parts["affirmed"], *parts["denied"]], parts, episodes))
+        outcomes = play_all(testbed, {"`auto`": Auto(), "without the denial signal": Auto(without=("denials",))})
         rows = [
             [label, *(sum(one.correct for one in outcomes if (one.method, one.queries) == (label, k)) for k in parts)]
             for label in dict.fromkeys(one.method for one in outcomes)
@@ -89,12 +89,12 @@ class Measurements:
         axes = figure.subplots()
         axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
         for name in ("docred", "fewrel", "trex", "semeval"):
-            stage, scores, truths = self.stage(name), [], []
-            for episode in five_seeds(stage.episodes, 2):
-                task = stage.task(episode)
+            testbed, scores, truths = self.testbed(name), [], []
+            for episode in five_seeds(testbed.episodes, 2):
+                task = testbed.task(episode)
                 others = ~np.isin(task.corpus.key, task.seeds.key)
-                scores.append(extraction.score(extraction.learn(Auto(), task), task.corpus)[others])
-                truths.append(stage.truth["corpus"][episode.relation][others])
+                scores.append(chain.score(chain.learn(Auto(), task), task.corpus)[others])
+                truths.append(testbed.truth["corpus"][episode.relation][others])
             score, truth = np.concatenate(scores), np.concatenate(truths)
             count, stated, right = (np.histogram(score, SCORE_BINS, weights=w)[0] for w in (None, score, 1.0 * truth))
             shown = count >= 20
@@ -108,8 +108,8 @@ class Measurements:
     def rounds(self) -> Table:
         rows = []
         for name in ("trex", "semeval"):
-            stage = replace(self.stage(name), episodes=five_seeds(self.stage(name).episodes, 2))
-            gain = paired_difference(play_all(stage, {"all": Auto(), "none": Auto(rounds=0)}), "all", "none", "open")
+            testbed = replace(self.testbed(name), episodes=five_seeds(self.testbed(name).episodes, 2))
+            gain = paired_difference(play_all(testbed, {"all": Auto(), "none": Auto(rounds=0)}), "all", "none", "open")
             rows.append([name, f"{gain.mean:+.1f} {cell(gain.interval)}"])
         return Table("Self-training elsewhere", "As for the parts.", ["Set", "Gain on the open queries"], rows)
 
@@ -119,8 +119,10 @@ class Measurements:
             "the adapted cut": Auto(cut=0.5),
             **{part: Auto(without=(part,)) for part in get_args(Part)},
         }
-        stages = [replace(one, episodes=five_seeds(one.episodes, 2)) for one in map(self.stage, ("docred", "fewrel"))]
-        outcomes = [one for stage in stages for one in play_all(stage, {"all": Auto(), **variants})]
+        testbeds = [
+            replace(one, episodes=five_seeds(one.episodes, 2)) for one in map(self.testbed, ("docred", "fewrel"))
+        ]
+        outcomes = [one for testbed in testbeds for one in play_all(testbed, {"all": Auto(), **variants})]
         kinds = ("corpus", "closed", "open")
         gains = {part: [paired_difference(outcomes, "all", part, kind) for kind in kinds] for part in variants}
         rows = [[part, *(f"{gain.mean:+.1f} {cell(gain.interval)}" for gain in gains[part])] for part in variants]

@@ -6,12 +6,12 @@ import numpy as np
 
 from adasre.cli.running import run_job
 from adasre.encoding.model import load_model
+from adasre.encoding.vectors import encoded
 from adasre.evaluation.benchmark import Benchmark, by_relation, draw_episodes
 from adasre.evaluation.metrics import summarise
-from adasre.evaluation.stage import Stage, play_all
 from adasre.evaluation.tables import results_table
+from adasre.evaluation.testbed import Testbed, play_all
 from adasre.methods.registry import configure
-from adasre.pipeline.vectors import encoded
 from adasre.reading import read_labelled
 
 FEWEST_SEED_ROWS = 30
@@ -23,11 +23,11 @@ def main(data: Path, model: str = "google-bert/bert-base-chinese") -> None:
     # A name that starts with 被 is another relation read backwards.
     pools = {name: rows for name, rows in pools.items() if len(rows) >= FEWEST_SEED_ROWS and name[0] != "被"}
     loaded, benchmark = load_model(model), Benchmark("finre", corpus, {"corpus": corpus}, draw_episodes(pools))
-    stage = Stage.of(benchmark, lambda rows: encoded(rows, loaded), loaded.prior)
-    shares = np.array([truth.mean() for truth in stage.truth["corpus"].values()])
+    testbed = Testbed.of(benchmark, lambda rows: encoded(rows, loaded), loaded.prior)
+    shares = np.array([truth.mean() for truth in testbed.truth["corpus"].values()])
     print(f"{len(corpus):,} pairs and {len(pools)} relations: {', '.join(pools)}.")
     print(f"Accepting every pair gives a mean_f1 of {np.mean(200 * shares / (1 + shares)):.1f}.\n")
-    outcomes = play_all(stage, {name: configure(name) for name in ("auto", "adasre-soft", "finetune")})
+    outcomes = play_all(testbed, {name: configure(name) for name in ("auto", "adasre-soft", "finetune")})
     print(results_table("finre", summarise(outcomes), "corpus").markdown())
 
 

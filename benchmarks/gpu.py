@@ -13,11 +13,11 @@ import torch
 from baselines import careful_peer, machine_limit, reference_style, seconds
 from transformers import BertConfig, BertModel
 
+from adasre.core.instances import Instance, Mention
 from adasre.encoding.devices import choose_device, choose_precision
 from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import load_model
 from adasre.encoding.search import StoredVectors
-from adasre.instances import Instance, Mention
 from adasre.pairs import DIMENSIONS
 
 SHAPES = {

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import psutil
 
+from adasre.core.instances import Labelled
 from adasre.evaluation.benchmark import by_relation
-from adasre.instances import Labelled
 
 ADASRE = [sys.executable, "-m", "adasre"]
 

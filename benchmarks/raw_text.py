@@ -4,20 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from adasre.cli.running import run_job
+from adasre.core.instances import Instance, Labelled, Seed
 from adasre.encoding.model import load_model
+from adasre.encoding.vectors import encoded
 from adasre.entities import EntityFinder
 from adasre.evaluation.benchmark import DRAWS, Benchmark
 from adasre.evaluation.metrics import Outcome, summarise
 from adasre.evaluation.protocols import docred
-from adasre.evaluation.stage import Stage, play_all
-from adasre.instances import Instance, Labelled, Seed
-from adasre.methods import extraction
+from adasre.evaluation.testbed import Testbed, play_all
+from adasre.matching import chain
+from adasre.matching.learning import learn
 from adasre.methods.interface import Method
 from adasre.methods.registry import configure
-from adasre.pipeline.vectors import encoded
 from adasre.reading import Document
 
 
@@ -31,7 +30,7 @@ def main(data: str, model: str = "base", method: str = "auto", draws: int = DRAW
     print(f"{len(related & set().union(*matched)) / len(related):.1%} of the pairs with a relation are found.")
 
     loaded, learner = load_model(model), configure(method)
-    given_stage, raw_stage = (Stage.of(one, lambda rows: encoded(rows, loaded), loaded.prior) for one in (given, raw))
+    given_stage, raw_stage = (Testbed.of(one, lambda rows: encoded(rows, loaded), loaded.prior) for one in (given, raw))
     with_given = summarise(play_all(given_stage, {method: learner}))
     from_raw = summarise(play_by_overlap(raw_stage, learner, given.corpus, matched))
     print("seeds  given    raw  share")
@@ -65,14 +64,14 @@ def overlapping(found: Sequence[Instance], gold: Sequence[Labelled]) -> list[set
 
 
 def play_by_overlap(
-    stage: Stage, method: Method, gold: Sequence[Labelled], matched: Sequence[set[int]]
+    testbed: Testbed, method: Method, gold: Sequence[Labelled], matched: Sequence[set[int]]
 ) -> Iterator[Outcome]:
     """A true pair counts once however many matches overlap it, and so does a match."""
-    for episode in stage.episodes:
-        extractor = extraction.learn(method, stage.task(episode))
-        scores = extraction.score(extractor, stage.corpus)
+    for episode in testbed.episodes:
+        matcher, _ = learn(method, testbed.task(episode))
+        scores = chain.score(matcher, testbed.corpus)
         true = {number for number, row in enumerate(gold) if episode.relation in row.relations}
-        hits = [matched[row] & true for row in np.flatnonzero((scores >= extractor.cut) & (scores > 0))]
+        hits = [matched[row] & true for row in chain.accepted(matcher, scores)]
         correct = min(sum(map(bool, hits)), len(set().union(*hits)))
         cell = method.name, len(episode.seeds), "corpus", episode.relation, episode.draw
         yield Outcome(*cell, correct, len(hits), len(true))

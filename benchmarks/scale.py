@@ -14,8 +14,8 @@ from baselines import reference_style
 from measuring import ADASRE, measure, write_seeds
 
 from adasre.cli.running import run_job
+from adasre.core.instances import Labelled
 from adasre.evaluation.protocols import TREX_RELATIONS
-from adasre.instances import Labelled
 from adasre.reading import read_labelled
 
 ROOT = Path(__file__).parent.parent

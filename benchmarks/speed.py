@@ -10,10 +10,10 @@ from baselines import careful_peer, machine_limit, reference_style
 from measuring import ADASRE, measure, write_seeds
 
 from adasre.cli.running import run_job
+from adasre.core.instances import Instance
 from adasre.encoding.devices import choose_device, choose_precision
 from adasre.encoding.model import Model, load_model
 from adasre.encoding.windows import find_windows
-from adasre.instances import Instance
 from adasre.reading import read_labelled
 
 SETS = {

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from adasre.cli.running import run_job
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 
 def main(
@@ -22,11 +22,11 @@ def main(
     workers: Annotated[int | None, Option(min=1, help="Default: one for each GPU, else each CPU.")] = None,
     cache: Annotated[str | None, Option(help="Where vectors are stored.")] = None,
 ) -> None:
+    from adasre.core.progress import TerminalReporter
     from adasre.distributed.local import connect
     from adasre.distributed.train import RayTrainer
     from adasre.distributed.workers import refuse_vanishing
     from adasre.evaluation.download import fewrel_folder
-    from adasre.pipeline.progress import TerminalReporter
     from adasre.training.pretrain import Pretraining, Recipe
 
     modes = [name for name, on in {"finetune": finetune, "adapters": adapters, "distil": teacher}.items() if on]

@@ -19,11 +19,11 @@ def main(
     cache: Annotated[str | None, Option(help="Where vectors are stored.")] = None,
 ) -> None:
     from adasre.config import load_settings
+    from adasre.core.progress import TerminalReporter
     from adasre.distributed.local import connect
     from adasre.distributed.tune import BEST_FILE, run_sweep
     from adasre.distributed.workers import refuse_vanishing
     from adasre.evaluation.download import fewrel_folder
-    from adasre.pipeline.progress import TerminalReporter
     from adasre.training.sweep import Sweep
     from adasre.training.sweep_space import load_space
 

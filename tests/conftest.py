@@ -33,7 +33,7 @@ def local_ray(private_cache):
 @pytest.fixture
 def small_units(monkeypatch):
     """Cuts the example into about a hundred units of work, so that there is a middle to interrupt."""
-    from adasre.pipeline import units
+    from adasre.encoding import units
 
     monkeypatch.setitem(units.MOST_PAIRS, "cpu", SMALL_UNIT)
 
@@ -41,7 +41,7 @@ def small_units(monkeypatch):
 @pytest.fixture(scope="session")
 def clean_run(tmp_path_factory, private_cache):
     """The example, mined undisturbed in this process in small units. Tests only read it."""
-    from adasre.pipeline import units
+    from adasre.encoding import units
     from tests.support import mine
 
     with pytest.MonkeyPatch.context() as patch:

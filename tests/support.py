@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import adasre
-from adasre.outputs import read_matches
+from adasre.outputs.tables import read_matches
 from tests.conftest import SMALL_UNIT, TINY_MODEL
 
 ROOT = Path(__file__).parent.parent
@@ -26,7 +26,7 @@ SETTINGS = {"model": TINY_MODEL, "method": "adasre-soft", "precision": "fp32", "
 SMALL_UNITS_COMMAND = [
     sys.executable,
     "-c",
-    f"from adasre.pipeline import units; units.MOST_PAIRS['cpu'] = {SMALL_UNIT}; import adasre.cli.main as m; m.main()",
+    f"from adasre.encoding import units; units.MOST_PAIRS['cpu'] = {SMALL_UNIT}; import adasre.cli.main as m; m.main()",
 ]
 
 

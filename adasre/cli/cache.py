@@ -6,7 +6,7 @@ from typer import Argument, Context, Option
 
 from adasre.cli.flags import Given, settings_of, with_flags
 from adasre.cli.running import new_app
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 app = new_app()
 
@@ -19,7 +19,7 @@ def show(context: Context, given: Given) -> None:
     if context.invoked_subcommand:
         return
     from adasre.cli.printing import print_table, size
-    from adasre.pipeline.inventory import holdings
+    from adasre.store.inventory import holdings
 
     folder = settings_of(given).cache
     held = holdings(folder)
@@ -41,7 +41,7 @@ def prune(
 ) -> None:
     """Remove what has been idle for 30 days, or the named rows. A later run makes it again."""
     from adasre.cli.printing import size
-    from adasre.pipeline import inventory
+    from adasre.store import inventory
 
     folder = settings_of({name: given[name] or context.obj[name] for name in given}).cache
     held = {holding.name: holding for holding in inventory.holdings(folder)}

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 def check(given: Given) -> None:
     """Check the input, and estimate how long a run will take."""
     from adasre.cli.printing import say
+    from adasre.core.progress import TerminalReporter
     from adasre.pipeline.inspection import inspect_corpus, inspect_given, inspect_seeds
     from adasre.pipeline.job import Job
-    from adasre.pipeline.progress import TerminalReporter
 
     job = Job(settings_of(given), reporter=TerminalReporter())
     examples = inspect_given(job)
@@ -40,7 +40,7 @@ def _seeds(found: "SeedsView") -> list[str]:
 
     lines = []
     for relation in found.relations:
-        examples, against = relation.instances(positive=True), relation.instances(positive=False)
+        examples, against = relation.examples, relation.counter_examples
         counts = {"seeds": len(examples), "counter-examples": len(against), "of them answers": len(relation.answers)}
         lines.append(f'"{relation.name}": ' + ", ".join(f"{count:,} {what}" for what, count in counts.items() if count))
         lines += [f"  {marked_up(example)}" for example in examples[:2]]
@@ -50,9 +50,9 @@ def _seeds(found: "SeedsView") -> list[str]:
 
 
 def _time(found: "CorpusView", job: "Job") -> list[str]:
-    from adasre.pipeline.encode import faster_model
+    from adasre.core.progress import duration
+    from adasre.encoding.encode import faster_model
     from adasre.pipeline.inspection import encode_seconds
-    from adasre.pipeline.progress import duration
 
     hardware, encoding = job.encoding.hardware, encode_seconds(job, found)
     steps = {"to find entities": found.entity_seconds, "to encode": encoding}

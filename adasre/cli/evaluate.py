@@ -25,11 +25,12 @@ def evaluate(
     ray: Annotated[bool, Option("--ray", help="Spread the episodes over a Ray cluster's CPUs.")] = False,
 ) -> None:
     """Measure the methods on a public benchmark."""
-    from adasre import storage
     from adasre.config import load_settings
+    from adasre.core.progress import TerminalReporter
+    from adasre.core.runner import Runner
     from adasre.evaluation import evaluate as evaluation
-    from adasre.pipeline.progress import TerminalReporter
-    from adasre.pipeline.runner import InProcess, Runner
+    from adasre.pipeline.in_process import InProcess
+    from adasre.store import storage
 
     flags = {"out": out, "model": model, "preset": preset, "cache": cache, "device": device, "precision": precision}
     settings, reporter = load_settings(flags, config), TerminalReporter()
@@ -49,9 +50,9 @@ def evaluate(
 
 
 def _check_out(out: str, benchmark: str, paper: bool, inputs: list[str]) -> None:
-    from adasre import storage
-    from adasre.outputs.destination import check_destination
     from adasre.outputs.signatures import EVALUATION
+    from adasre.runs.destination import check_destination
+    from adasre.store import storage
 
     names = ["results.json", "results.md", "episodes/README.txt"]
     names += ["training.jsonl", "tuning.jsonl"] if benchmark == "retacred" else []

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 EXAMPLE = Path(__file__).parent.parent / "example"
 FILES = {
@@ -20,7 +20,7 @@ def init(
     folder: Annotated[Path, Argument(metavar="[DIR]", help="[default: here]", show_default=False)] = Path(),
 ) -> None:
     """Write an example corpus, its seeds and a settings file."""
-    from adasre import storage
+    from adasre.store import storage
 
     contents = {folder / name: source.read_bytes() for name, source in FILES.items()}
     if taken := [str(path) for path, content in contents.items() if path.exists() and path.read_bytes() != content]:

@@ -4,11 +4,11 @@ import shlex
 from typing import TYPE_CHECKING
 
 from adasre.cli.flags import COMPUTING, FLAGS, Given, RunFolder, settings_of, with_flags
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 if TYPE_CHECKING:
-    from adasre.outputs import RelationResult
-    from adasre.pipeline.mining import Outcome
+    from adasre.outputs.results import RelationResult
+    from adasre.pipeline.mining import Mined
 
 
 @with_flags(*FLAGS)
@@ -17,8 +17,8 @@ def run(given: Given) -> None:
     settings = settings_of(given)
     settings.require("corpus", "seeds")
     from adasre.api import open_job
+    from adasre.core.progress import TerminalReporter
     from adasre.pipeline import mining
-    from adasre.pipeline.progress import TerminalReporter
 
     with open_job(settings, TerminalReporter(), settings.out) as job:
         _close(mining.run(job), settings.out)
@@ -27,8 +27,8 @@ def run(given: Given) -> None:
 @with_flags("model", "min_score", *COMPUTING)
 def refit(run: RunFolder, given: Given) -> None:
     """Learn again from a run's own seeds and answers."""
-    from adasre.pipeline.finished import Run
-    from adasre.pipeline.progress import TerminalReporter
+    from adasre.core.progress import TerminalReporter
+    from adasre.pipeline.stored_run import Run
 
     finished = Run(run)
     _close(finished.refit(TerminalReporter(), **given), finished.location)
@@ -41,7 +41,7 @@ def encode(given: Given) -> None:
     settings.require("corpus")
     from adasre.api import open_job
     from adasre.cli.printing import say
-    from adasre.pipeline.progress import TerminalReporter
+    from adasre.core.progress import TerminalReporter
 
     with open_job(settings, TerminalReporter()) as job:
         corpus = job.sampled(job.with_all_pairs(job.read_corpus()))
@@ -49,11 +49,11 @@ def encode(given: Given) -> None:
     say(*corpus.notes, f"{len(corpus.pairs):,} pairs are in {settings.cache}; {encoded:,} of them are new.")
 
 
-def _close(outcome: "Outcome", out: str) -> None:
-    from adasre import storage
+def _close(outcome: "Mined", out: str) -> None:
     from adasre.cli.printing import print_table, say, short_path
-    from adasre.outputs import files
-    from adasre.pipeline.relations import listed
+    from adasre.relations.gathering import listed
+    from adasre.runs import files
+    from adasre.store import storage
 
     header = ("Relation", "Seeds", "Matches", "New", "Best new match")
     print_table(header, map(_row, outcome.results), numbers=header[1:4])
@@ -73,4 +73,4 @@ def _row(result: "RelationResult") -> tuple[object, ...]:
     from adasre.outputs.matches import found_by_model
 
     best = [f"{row['head']} → {row['tail']}" for row in found_by_model(result.matches).slice(0, 1).to_pylist()]
-    return result.relation, len(result.saved.examples), len(result.matches), result.found, "".join(best)
+    return result.relation, len(result.matcher.relation.examples), len(result.matches), result.found, "".join(best)

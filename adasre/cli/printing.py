@@ -4,8 +4,8 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 
-from adasre.errors import printable
-from adasre.instances import Instance
+from adasre.core.errors import printable
+from adasre.core.instances import Instance
 
 CONTEXT = 70  # characters shown on each side of a pair
 

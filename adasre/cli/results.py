@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from adasre.cli.flags import COMPUTING, READING, Given, RunFolder, with_flags
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 
 @with_flags("min_score", *READING, "model", *COMPUTING)
@@ -17,14 +17,13 @@ def predict(
 ) -> None:
     """Apply a run's extractors to new text."""
     from adasre.config import load_settings
-    from adasre.outputs import write_matches
-    from adasre.outputs.destination import check_destination
-    from adasre.outputs.run_record import inputs_of
+    from adasre.core.progress import TerminalReporter
     from adasre.outputs.signatures import PREDICTION
-    from adasre.outputs.tables import table_suffix
-    from adasre.pipeline.finished import Run
+    from adasre.outputs.tables import table_suffix, write_matches
     from adasre.pipeline.job import Job
-    from adasre.pipeline.progress import TerminalReporter
+    from adasre.pipeline.stored_run import Run
+    from adasre.runs.destination import check_destination
+    from adasre.runs.record import inputs_of
 
     finished = Run(run)
     table_suffix(out)
@@ -43,17 +42,16 @@ def score(
 ) -> None:
     """Measure a run's precision and recall on your own labelled rows."""
     from adasre.cli.printing import print_table, say
+    from adasre.core.progress import TerminalReporter
     from adasre.evaluation.gold import score_run
-    from adasre.pipeline.finished import Run
-    from adasre.pipeline.prepare import read_options
-    from adasre.pipeline.progress import TerminalReporter
+    from adasre.pipeline.stored_run import Run
     from adasre.reading import read_labelled
 
     finished = Run(run)
     job = finished.job_for(given, TerminalReporter())
     result = score_run(
         finished.extractors,
-        read_labelled(gold, read_options(job.settings)),
+        read_labelled(gold, job.settings.read_options),
         lambda instances: finished.predict_instances(instances, job),
         job.pairs_in if finished.record["corpus"]["documents"] or given["entities"] else None,
         {name: rules.labels for name, rules in finished.settings.relations.items()},
@@ -74,8 +72,8 @@ def review(
     browser: Annotated[bool, Option(help="Open the page.")] = True,
 ) -> None:
     """Accept or reject matches in a browser, and retrain."""
-    from adasre.pipeline.finished import Run
-    from adasre.pipeline.relations import listed
+    from adasre.pipeline.stored_run import Run
+    from adasre.relations.gathering import listed
     from adasre.review import serve
 
     def retrain() -> None:
@@ -92,6 +90,6 @@ def export(
     min_score: Annotated[float, Option(min=0, max=1, metavar="0..1", help="Leave out matches below it.")] = 0.0,
 ) -> None:
     """Write the graph in another tool's format."""
-    from adasre import outputs
+    from adasre.runs import exporting
 
-    print(outputs.export(sources, kind, out, min_score))
+    print(exporting.export(sources, kind, out, min_score))

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from adasre.errors import AdasreError, printable
+from adasre.core.errors import AdasreError, printable
 
 REMEDIES = {
     errno.ENOSPC: "Free some space, for instance with `adasre cache prune`, and run again: finished work is kept.",

@@ -6,9 +6,9 @@ from typing import Any
 
 import ray
 
+from adasre.core.errors import AdasreError
+from adasre.core.runner import Failure, attempt
 from adasre.distributed.workers import most
-from adasre.errors import AdasreError
-from adasre.pipeline.runner import Failure, attempt
 
 ATTEMPTS = 3  # at an item whose actor dies
 

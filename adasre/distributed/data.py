@@ -9,8 +9,8 @@ import ray
 import ray.data
 from ray.data.exceptions import ExecutionTimeoutError
 
+from adasre.core.errors import AdasreError
 from adasre.distributed.workers import present
-from adasre.errors import AdasreError
 
 DEATHS_AT_START = 3  # in a row; a worker that dies later is always replaced, and its unit done again
 MOST_BLOCKS = 20_000  # in one dataset: the driver keeps a record of each

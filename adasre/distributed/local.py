@@ -12,9 +12,9 @@ from typing import Any
 
 import ray
 
-from adasre.cache import default_cache, local_folder
+from adasre.core.errors import AdasreError
 from adasre.distributed import PRIVATE_SETTINGS
-from adasre.errors import AdasreError
+from adasre.store.cache import default_cache, local_folder
 
 
 @contextmanager

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from adasre.core.errors import AdasreError
+from adasre.core.progress import SILENT, Reporter
+from adasre.core.runner import Done, Failure, Hardware, Item
 from adasre.distributed import actors
 from adasre.distributed.local import connect
 from adasre.distributed.workers import inspect_workers, most, present, refuse_vanishing
-from adasre.errors import AdasreError
-from adasre.pipeline.progress import SILENT, Reporter
-from adasre.pipeline.runner import Failure, Hardware, Item, Outcome
 
 
 class RayRunner:
@@ -32,12 +32,12 @@ class RayRunner:
         hardware = inspect_workers(device, precision, cache, shared, self._gpus)
         return replace(hardware, workers=max(present(resource), 1))
 
-    def spread(self, step: Callable[[Item], Outcome], units: Sequence[Item]) -> Iterator[Outcome]:
+    def spread(self, step: Callable[[Item], Done], units: Sequence[Item]) -> Iterator[Done]:
         from adasre.distributed import data
 
         return data.spread(step, units, self._gpus)
 
-    def each(self, step: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[tuple[int, Outcome | Failure]]:
+    def each(self, step: Callable[[Item], Done], items: Sequence[Item]) -> Iterator[tuple[int, Done | Failure]]:
         return actors.each(step, items, self._gpus)
 
 

@@ -16,8 +16,8 @@ import torch
 from ray.train.collective import broadcast_from_rank_zero
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
+from adasre.core.errors import AdasreError
 from adasre.distributed.workers import most, present
-from adasre.errors import AdasreError
 from adasre.training.loop import Objective, State, train
 
 STATE_FILE = "state.pt"

@@ -7,9 +7,9 @@ from ray import tune
 from ray.tune.schedulers import ASHAScheduler
 from ray.tune.search import BasicVariantGenerator
 
-from adasre import storage
-from adasre.errors import AdasreError
-from adasre.pipeline.progress import Reporter
+from adasre.core.errors import AdasreError
+from adasre.core.progress import Reporter
+from adasre.store import storage
 from adasre.training.sweep import EPISODES_IN_REPORT, METRIC, Sweep, best_settings
 from adasre.training.sweep_space import Dimension, Space
 
@@ -55,7 +55,7 @@ def _tuner(sweep: Sweep, space: Space, samples: int, out: str, folder: str) -> t
         "experiment_state" in file.location for file in storage.files_in(folder, False)
     ):
         return tune.Tuner.restore(folder, trainable, restart_errored=True, param_space=domains)
-    episodes = len(sweep.stage.episodes)
+    episodes = len(sweep.testbed.episodes)
     config = tune.TuneConfig(
         metric=METRIC,
         mode="max",

@@ -9,9 +9,10 @@ from pathlib import Path
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from adasre import storage
-from adasre.errors import AdasreError
-from adasre.pipeline.runner import Hardware
+from adasre.core.errors import AdasreError
+from adasre.core.runner import Hardware
+from adasre.encoding.devices import hardware_here
+from adasre.store import storage
 
 REMEDY = "Use a folder that every node mounts at the same path, or object storage such as s3://bucket/adasre."
 
@@ -71,4 +72,4 @@ _look = ray.remote(num_cpus=0)(_require)
 @ray.remote(num_cpus=1)
 def _hardware(device: str, precision: str, paths: dict[str, str]) -> Hardware:
     _require(paths)
-    return Hardware.here(device, precision)
+    return hardware_here(device, precision)

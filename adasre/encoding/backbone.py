@@ -8,8 +8,8 @@ from typing import Any
 
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
-from adasre.errors import AdasreError
-from adasre.instances import digest
+from adasre.core.errors import AdasreError
+from adasre.core.instances import digest
 
 TEXT_FILES = ["config.json", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt", "*.model"]
 TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "merges.txt", "*.model")

@@ -1,8 +1,14 @@
 """Where to compute, and in which precision."""
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.runner import Hardware
 
 PRECISIONS = ("fp32", "bf16", "fp16", "int8")
+
+
+def hardware_here(device: str, precision: str) -> Hardware:
+    chosen = choose_device(device)
+    return Hardware(chosen, choose_precision(chosen, precision))
 
 
 def choose_device(name: str = "auto") -> str:

@@ -9,6 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance
 from adasre.encoding.deltas import apply_deltas
 from adasre.encoding.devices import computes_bf16
 from adasre.encoding.int8 import CALIBRATION, quantise
@@ -18,8 +20,6 @@ from adasre.encoding.readout import Readout
 from adasre.encoding.transformer import PackedBert
 from adasre.encoding.unpacked import UnpackedEncoder
 from adasre.encoding.windows import Windows, find_windows
-from adasre.errors import AdasreError
-from adasre.instances import Instance
 from adasre.pairs import DIMENSIONS, Array
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from adasre.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention
 
 SMOOTHING = 0.5
 WEIGHT_STEPS = 63  # without VNNI, x86 adds two products in 16 bits, which larger weights would overflow

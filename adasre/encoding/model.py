@@ -11,10 +11,10 @@ from pathlib import Path
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from adasre import storage
+from adasre.core.errors import AdasreError
 from adasre.encoding.backbone import Backbone, fetch_backbone
-from adasre.errors import AdasreError
 from adasre.pairs import Array
+from adasre.store import storage
 
 FORMAT_VERSION = 1
 LAYOUT_VERSION = 1  # raise it whenever the same weights would give another vector

@@ -4,8 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from adasre.core.errors import AdasreError
 from adasre.encoding.backbone import Vocabulary
-from adasre.errors import AdasreError
 
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 CHINESE = "google-bert/bert-base-chinese"

@@ -10,13 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from adasre import storage
-from adasre.cache import content_name, local_copy
-from adasre.errors import AdasreError
-from adasre.pairs import DIMENSIONS, Array, Vectors
+from adasre.core.errors import AdasreError
+from adasre.pairs import DIMENSIONS, ROW_BYTES, Array, Vectors
+from adasre.store import storage
+from adasre.store.cache import content_name, local_copy
 
 KEY, VALUE = np.dtype("<u8"), np.dtype("<f2")
-ROW_BYTES = DIMENSIONS * VALUE.itemsize
 DOWNLOADS = 16
 
 

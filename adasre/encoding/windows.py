@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
+from adasre.core.instances import Instance
 from adasre.encoding.backbone import Vocabulary
-from adasre.instances import Instance
 from adasre.pairs import Array
 
 WINDOW_TOKENS = 128

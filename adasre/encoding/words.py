@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from torch.nn.functional import embedding_bag, normalize
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, digest
 from adasre.encoding.backbone import Backbone
 from adasre.encoding.model import Model
-from adasre.errors import AdasreError
-from adasre.instances import Instance, digest
 from adasre.pairs import Array
 
 WIDTHS = {"before": 48, "between": 128, "after": 48}

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from adasre.core.instances import Instance, Mention, Seed, digest
 from adasre.entities.sources import open_sources
 from adasre.entities.tagger import Tagger
-from adasre.instances import Instance, Mention, Seed, digest
 from adasre.reading.faults import SHOWN, quoted
 from adasre.reading.items import Document
 from adasre.reading.names import gap

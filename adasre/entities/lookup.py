@@ -7,8 +7,8 @@ from heapq import nsmallest
 import numpy as np
 import pyarrow as pa
 
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Seed, entity_key, from_table, type_key
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Seed, entity_key, from_table, type_key
 from adasre.pairs import Array
 from adasre.reading.faults import SHOWN, quoted
 from adasre.reading.items import BarePair

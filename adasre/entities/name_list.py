@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from adasre import storage
-from adasre.cache import code_version, entry_name
-from adasre.errors import AdasreError
-from adasre.instances import Mention
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Mention
 from adasre.reading.name_lists import Entry, read_names
 from adasre.reading.names import UNSPACED, fold
+from adasre.store import storage
+from adasre.store.cache import code_version, entry_name
 
 _WORD = re.compile(rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u00ad])+|\S")
 _ACRONYM = 5  # letters at most; "US" and "WHO" must not match "us" and "who"

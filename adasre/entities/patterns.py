@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from adasre.instances import Mention, digest
+from adasre.core.instances import Mention, digest
 from adasre.reading.names import UNSPACED
 
 

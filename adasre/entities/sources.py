@@ -6,13 +6,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
-from adasre import storage
+from adasre.core.instances import Mention
 from adasre.entities.name_list import NameList
 from adasre.entities.patterns import DATES, NUMBERS, TITLES
 from adasre.entities.spacy_pipeline import SpacyPipeline
 from adasre.entities.tagger import Tagger
-from adasre.instances import Mention
 from adasre.reading.files import TABLE_SUFFIXES, File
+from adasre.store import storage
 
 DEFAULT_MODEL = "dslim/bert-base-NER"
 DEFAULT_REVISION = "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from adasre.errors import AdasreError
-from adasre.instances import Mention, digest
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Mention, digest
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Mention
 from adasre.encoding.backbone import Backbone, fetch_backbone
 from adasre.encoding.devices import choose_device, choose_precision
 from adasre.encoding.readability import check_readable
 from adasre.entities.tags import mentions_from_tags
-from adasre.errors import AdasreError
-from adasre.instances import Mention
 from adasre.pairs import Array
 
 WINDOW = 126  # tokens; these models were trained on single sentences

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.pairs import Array
 from adasre.reading.names import Span, splits_word
 

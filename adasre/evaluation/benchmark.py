@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Labelled, digest
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Labelled, digest
 
 SEED_COUNTS = (5, 10, 15)
 DRAWS = 5

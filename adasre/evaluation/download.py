@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from http.client import HTTPException
 from urllib.request import urlopen
 
-from adasre import storage
-from adasre.cache import default_cache
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.store import storage
+from adasre.store.cache import default_cache
 
 COMMIT = "278a2315d2138810a379cd8d5718914dc56e2582"
 SOURCE = f"https://raw.githubusercontent.com/thunlp/FewRel/{COMMIT}/data"

@@ -5,25 +5,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 
-from adasre import storage
-from adasre.cache import code_version, content_name
 from adasre.config import Settings
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Labelled, Mention
+from adasre.core.progress import Reporter
+from adasre.core.runner import Runner
+from adasre.encoding.devices import hardware_here
 from adasre.encoding.model import Model, load_model
-from adasre.errors import AdasreError
+from adasre.encoding.vectors import encoded
 from adasre.evaluation import paper
 from adasre.evaluation.benchmark import DRAWS, Benchmark
 from adasre.evaluation.download import fewrel_folder
 from adasre.evaluation.metrics import summarise
 from adasre.evaluation.playing import Evaluation
 from adasre.evaluation.protocols import PROTOCOLS
-from adasre.evaluation.stage import Stage
 from adasre.evaluation.tables import Table, results_table
-from adasre.instances import Instance, Labelled, Mention
+from adasre.evaluation.testbed import Testbed
 from adasre.methods.interface import Method
 from adasre.methods.registry import METHODS, configure
-from adasre.pipeline.progress import Reporter
-from adasre.pipeline.runner import Hardware, Runner
-from adasre.pipeline.vectors import encoded
+from adasre.store import storage
+from adasre.store.cache import code_version, content_name
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ def evaluate(request: Request, settings: Settings, runner: Runner, reporter: Rep
     identity = identify(benchmark, model, settings)
     # Written now, so that a folder that can't be written is found before the long work.
     storage.write_bytes(storage.join(folder, "README.txt"), b"Each file has one method's outcome of every episode.\n")
-    stage = staged(benchmark, model, settings, list(request.methods.values()), reporter)
-    evaluation = Evaluation(stage, runner, reporter, folder, identity)
+    testbed = build_testbed(benchmark, model, settings, list(request.methods.values()), reporter)
+    evaluation = Evaluation(testbed, runner, reporter, folder, identity)
     results = summarise(evaluation.outcomes(request.methods))
     tables = [results_table(benchmark.name, results, kind) for kind in benchmark.queries]
     files = {
@@ -80,9 +81,9 @@ def evaluate(request: Request, settings: Settings, runner: Runner, reporter: Rep
     return tables
 
 
-def staged(
+def build_testbed(
     benchmark: Benchmark, model: Model, settings: Settings, methods: Sequence[Method], reporter: Reporter
-) -> Stage:
+) -> Testbed:
     model.check_readable(row.instance.text for row in benchmark.corpus)
     encode = partial(
         encoded,
@@ -93,7 +94,7 @@ def staged(
         words=any(method.needs_words for method in methods),
         reporter=reporter,
     )
-    return Stage.of(benchmark, encode, model.prior)
+    return Testbed.of(benchmark, encode, model.prior)
 
 
 def identify(benchmark: Benchmark, model: Model, settings: Settings) -> dict[str, object]:
@@ -105,12 +106,12 @@ def identify(benchmark: Benchmark, model: Model, settings: Settings) -> dict[str
     parts = (benchmark.corpus, *benchmark.queries.values())
     rows = [[(described(row.instance), row.relations) for row in part] for part in parts]
     episodes = [(one.relation, one.draw, list(map(described, one.seeds))) for one in benchmark.episodes]
-    precision = Hardware.here(settings.device, settings.precision).precision
+    precision = hardware_here(settings.device, settings.precision).precision
     return {
         "benchmark": benchmark.name,
         "data": content_name(json.dumps([rows, episodes]).encode()),
         "model": f"{model.fingerprint}-{precision}-{model.prior_fingerprint}",
-        "code": code_version("methods", "encoding/words", "evaluation/stage"),
+        "code": code_version("methods", "encoding/words", "matching", "evaluation/testbed"),
     }
 
 

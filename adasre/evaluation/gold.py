@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Labelled, normalise_name
 from adasre.evaluation.gold_texts import GoldText, Pair, Span, pair_of, span_of, unseen_texts
-from adasre.instances import Instance, Labelled, normalise_name
-from adasre.outputs import SavedExtractor
+from adasre.matching.matcher import Matcher
 from adasre.outputs.matches import instance_of
 from adasre.outputs.tables import rows_of
 
@@ -51,7 +51,7 @@ class GoldScore:
 
 
 def score_run(
-    extractors: Sequence[SavedExtractor],
+    extractors: Sequence[Matcher],
     gold: Iterable[Labelled],
     predict: Callable[[list[Instance]], pa.Table],
     find_pairs: Callable[[list[str]], Sequence[Instance]] | None = None,
@@ -61,9 +61,11 @@ def score_run(
 
     `labels` gives the other names that a relation has in the gold rows.
     """
-    learned_from = [seed.instance.text for saved in extractors for seed in (*saved.seeds, *saved.answers)]
+    learned_from = [
+        seed.instance.text for matcher in extractors for seed in (*matcher.relation.seeds, *matcher.relation.answers)
+    ]
     texts, left_out = unseen_texts(gold, learned_from)
-    names = _gold_names([saved.relation for saved in extractors], labels or {}, texts)
+    names = _gold_names([matcher.relation.name for matcher in extractors], labels or {}, texts)
     if find_pairs:
         candidates = list(find_pairs([text.text for text in texts]))
     else:
@@ -76,7 +78,9 @@ def score_run(
     for row in rows_of(predict(candidates)) if candidates else ():
         predicted[row["relation"]].add(_located(instance_of(row), texts))
 
-    scored = [_score(saved, names[saved.relation], predicted[saved.relation], texts) for saved in extractors]
+    scored = [
+        _score(matcher, names[matcher.relation.name], predicted[matcher.relation.name], texts) for matcher in extractors
+    ]
     scores, unjudged = [score for score, _ in scored], sum(count for _, count in scored)
     mentions = {(place, span) for place, text in enumerate(texts) for span in text.mentions}
     missed = len(mentions - _found(candidates, texts)) if find_pairs else None
@@ -120,12 +124,12 @@ def _found(candidates: Sequence[Instance], texts: Sequence[GoldText]) -> set[tup
 
 
 def _score(
-    saved: SavedExtractor, names: set[str], predicted: set[tuple[int, Pair]], texts: Sequence[GoldText]
+    matcher: Matcher, names: set[str], predicted: set[tuple[int, Pair]], texts: Sequence[GoldText]
 ) -> tuple[RelationScore, int]:
     """Also how many matches the gold rows say nothing about."""
 
     def facts(pairs: Iterable[tuple[int, Pair]]) -> set[tuple[int, Pair]]:
-        return {(place, min(pair, pair[::-1]) if saved.symmetric else pair) for place, pair in pairs}
+        return {(place, min(pair, pair[::-1]) if matcher.relation.symmetric else pair) for place, pair in pairs}
 
     true = facts(
         (place, pair) for place, text in enumerate(texts) for pair, held in text.relations.items() if held & names
@@ -135,9 +139,11 @@ def _score(
         for place, pair in facts(predicted)
         if texts[place].is_fully_annotated
         or pair in texts[place].instances
-        or (pair[::-1] in texts[place].instances and (saved.symmetric or (place, pair[::-1]) in true))
+        or (pair[::-1] in texts[place].instances and (matcher.relation.symmetric or (place, pair[::-1]) in true))
     }
-    return RelationScore(saved.relation, len(true), len(judged), len(true & judged)), len(facts(predicted) - judged)
+    return RelationScore(matcher.relation.name, len(true), len(judged), len(true & judged)), len(
+        facts(predicted) - judged
+    )
 
 
 def _notes(

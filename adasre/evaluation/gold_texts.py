@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Labelled, Mention, normalise_name
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Labelled, Mention, normalise_name
 
 Span = tuple[int, int]
 Pair = tuple[Span, Span]

@@ -7,25 +7,25 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from adasre import storage
-from adasre.cache import entry_name
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.progress import Reporter
+from adasre.core.runner import Failure, Runner
 from adasre.evaluation.benchmark import Episode
 from adasre.evaluation.metrics import Outcome
-from adasre.evaluation.stage import Stage
+from adasre.evaluation.testbed import Testbed
 from adasre.methods.interface import Method
-from adasre.pipeline.progress import Reporter
-from adasre.pipeline.runner import Failure, Runner
+from adasre.store import storage
+from adasre.store.cache import entry_name
 
 FORMAT_VERSION = 1
 EPISODES_IN_CHUNK = 16
 
-Work = Callable[[Stage, Episode], list[Any]]
+Work = Callable[[Testbed, Episode], list[Any]]
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    stage: Stage
+    testbed: Testbed
     runner: Runner
     reporter: Reporter
     folder: str  # of the outcomes, each under a hash of all that decided it, so none is ever overwritten
@@ -34,7 +34,7 @@ class Evaluation:
     def outcomes(self, methods: Mapping[str, Method]) -> list[Outcome]:
         """`methods` are given by the label to report them under. What an earlier run finished is read back."""
         missing = {path: method for method in methods.values() if not storage.exists(path := self._path(method))}
-        works = {path: (partial(_play, method), self.stage.episodes) for path, method in missing.items()}
+        works = {path: (partial(_play, method), self.testbed.episodes) for path, method in missing.items()}
         for path, outcomes in self.gather("Episodes", works):
             record = {
                 "format_version": FORMAT_VERSION,
@@ -62,7 +62,7 @@ class Evaluation:
             return
         done: dict[int, list[Any]] = {}
         with self.reporter.progress(title, sum(len(chunk[2]) for chunk in chunks), "episodes") as advance:
-            for place, results in self.runner.each(partial(_run_chunk, self.stage), chunks):
+            for place, results in self.runner.each(partial(_run_chunk, self.testbed), chunks):
                 if isinstance(results, Failure):
                     raise AdasreError(
                         f"An episode failed: {results.reason} Finished methods are kept in {self.folder}."
@@ -84,10 +84,10 @@ def read_outcomes(path: str) -> list[Outcome]:
         raise AdasreError(f"{path} is damaged. Delete it, and run again to replay its episodes.") from None
 
 
-def _play(method: Method, stage: Stage, episode: Episode) -> list[Outcome]:
-    return stage.play(method.name, method, episode)
+def _play(method: Method, testbed: Testbed, episode: Episode) -> list[Outcome]:
+    return testbed.play(method.name, method, episode)
 
 
-def _run_chunk(stage: Stage, chunk: tuple[Any, Work, Sequence[Episode]]) -> list[Any]:
+def _run_chunk(testbed: Testbed, chunk: tuple[Any, Work, Sequence[Episode]]) -> list[Any]:
     _, work, episodes = chunk
-    return [result for episode in episodes for result in work(stage, episode)]
+    return [result for episode in episodes for result in work(testbed, episode)]

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from adasre import storage
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Labelled, entity_key
 from adasre.evaluation.benchmark import Benchmark, by_relation, draw_episodes, each, shuffled
-from adasre.instances import Instance, Labelled, entity_key
 from adasre.reading import read_labelled
+from adasre.store import storage
 
 DOCRED_RELATIONS = (
     *("P577", "P569", "P571", "P570", "P50", "P1441", "P26"),

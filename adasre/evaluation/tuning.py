@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Labelled
 from adasre.evaluation.benchmark import DRAWS, SEED_COUNTS, Benchmark, draw_episodes, shuffled
-from adasre.instances import Labelled
 
 LEAST_ROWS = 3 * min(SEED_COUNTS)
 SEED_ROWS, QUERY_ROWS, CORPUS_ROWS = 100, 50, 500

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from adasre.instances import type_key
-from adasre.methods.interface import RelationRules, Task
+from adasre.core.instances import type_key
+from adasre.core.relation import Relation
+from adasre.methods.interface import Task
 from adasre.pairs import Array, Pairs, Vectors
 
 BLOCK_ROWS = 2048
@@ -51,18 +52,18 @@ def selectable(task: Task) -> Array:
     """A new mask of the rows that may be selected: one of each set of copies, if not labelled or ruled out."""
     mask = np.zeros(len(task.corpus), bool)
     mask[distinct_rows(task)] = True
-    mask &= types_allowed(task.rules, task.corpus)
+    mask &= types_allowed(task.relation, task.corpus)
     return mask & ~np.isin(task.corpus.key, np.concatenate([task.seeds.key, task.counter_examples.key]))
 
 
-def types_allowed(rules: RelationRules, pairs: Pairs) -> Array:
+def types_allowed(relation: Relation, pairs: Pairs) -> Array:
     def fits(keys: Array, declared: tuple[str, ...]) -> Array:
         allowed = np.array([type_key(None), *map(type_key, declared)], np.uint64)  # an unknown type breaks no rule
         return np.isin(keys, allowed) if declared else np.ones(len(keys), bool)
 
-    allowed = fits(pairs.head_type_key, rules.head_types) & fits(pairs.tail_type_key, rules.tail_types)
-    if rules.symmetric:
-        allowed |= fits(pairs.tail_type_key, rules.head_types) & fits(pairs.head_type_key, rules.tail_types)
+    allowed = fits(pairs.head_type_key, relation.head_types) & fits(pairs.tail_type_key, relation.tail_types)
+    if relation.symmetric:
+        allowed |= fits(pairs.tail_type_key, relation.head_types) & fits(pairs.head_type_key, relation.tail_types)
     return allowed
 
 

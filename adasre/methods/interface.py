@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
+from adasre.core.relation import Relation
 from adasre.pairs import Array, Pairs
 
 # A model's pre-trained arrays, by name; empty for a plain Hugging Face encoder.
@@ -12,26 +13,16 @@ Prior = Mapping[str, Array]
 
 
 @dataclass(frozen=True)
-class RelationRules:
-    """What the user declared of a relation."""
-
-    symmetric: bool = False
-    head_types: tuple[str, ...] = ()
-    tail_types: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Task:
     """One new relation. Nothing here holds a label of the corpus."""
 
+    relation: Relation
     corpus: Pairs
-    seeds: Pairs
+    seeds: Pairs  # the relation's examples
     reversed_seeds: Pairs  # the seeds with head and tail swapped, in the same order
     counter_examples: Pairs
     prior: Prior
     rivals: Sequence[Pairs] = ()  # of each other relation, the seeds that come near these
-    rules: RelationRules = RelationRules()
-    reviewed: int = 0  # how many of the seeds, the last ones, are review answers
     random_seed: int = 0
 
 

@@ -6,14 +6,14 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.methods.interface import Method
 
 # Modules are imported on use, so that a run pays only for its own method.
 METHODS = {
     "auto": "auto.method:Auto",
-    "adasre-soft": "adaptive:SoftAdaSRE",
-    "adasre-hard": "adaptive:HardAdaSRE",
+    "adasre-soft": "snowball.adaptive:SoftAdaSRE",
+    "adasre-hard": "snowball.adaptive:HardAdaSRE",
     "snowball": "snowball:Snowball",
     "finetune": "baselines.finetune:Finetune",
     "siamese": "baselines.siamese:Siamese",

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from adasre.instances import normalise_name
+from adasre.core.instances import normalise_name
+from adasre.core.records import Record
 from adasre.outputs.matches import MATCH_SCHEMA
-from adasre.outputs.records import Record
 from adasre.outputs.tables import rows_of
 from adasre.pairs import Array
 

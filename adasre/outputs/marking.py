@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from adasre.instances import Instance
+from adasre.core.instances import Instance
 
 Piece = tuple[str, str]  # text, and "", "head", "tail" or "head tail"
 

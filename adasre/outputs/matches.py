@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from adasre.instances import Instance, Mention, Seed
-from adasre.methods.extraction import Matches
-from adasre.outputs.answers import Subject
-from adasre.outputs.extractors import SavedExtractor
-from adasre.outputs.records import FORMAT_VERSION, Record
+from adasre.core.instances import Instance, Mention, Seed
+from adasre.core.records import FORMAT_VERSION, Record
+from adasre.core.relation import Subject
+from adasre.matching.matcher import Matcher
+from adasre.matching.matches import Matches
 from adasre.pairs import Array
 
 # Those rows of the corpus, in that order, with the columns of `instances.SCHEMA`.
@@ -46,13 +46,13 @@ USER_ORIGINS = ("seed", "answer")
 _TAKEN_NAMES = {*MATCH_SCHEMA.names, "support", "evidence"}
 
 
-def matches_table(saved: SavedExtractor, matches: Matches, fetch: Fetch, keep: Sequence[str] = ()) -> pa.Table:
+def matches_table(matcher: Matcher, matches: Matches, fetch: Fetch, keep: Sequence[str] = ()) -> pa.Table:
     if len(matches.rows) == 0:
         return concat_matches([], keep)
     rows = fetch(matches.rows)
-    seed_texts = pa.array([seed.instance.text for seed in saved.examples], pa.string())
+    seed_texts = pa.array([seed.text for seed in matcher.relation.examples], pa.string())
     found = {
-        "relation": pa.repeat(saved.relation, len(rows)),
+        "relation": pa.repeat(matcher.relation.name, len(rows)),
         "score": matches.scores.astype(np.float64),
         "origin": pa.array(matches.origin, pa.string()),
         "round": matches.round,

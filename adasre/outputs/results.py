@@ -8,11 +8,11 @@ from math import isfinite
 import numpy as np
 import pyarrow as pa
 
-from adasre.methods.extraction import Expansion
+from adasre.core.records import Record
+from adasre.matching.learning import Expansion
+from adasre.matching.matcher import Matcher
 from adasre.methods.interface import Step
-from adasre.outputs.extractors import SavedExtractor
 from adasre.outputs.matches import Fetch, found_by_model, matches_table, without_copies
-from adasre.outputs.records import Record
 
 # "Next to nothing" is at most one new match in a thousand pairs, and never more than ten.
 SPARSE_PAIRS_PER_MATCH = 1000
@@ -31,15 +31,15 @@ class RunSummary:
 
 @dataclass(frozen=True)
 class RelationResult:
-    saved: SavedExtractor
+    matcher: Matcher
     matches: pa.Table  # best first
     questions: pa.Table  # with the same columns
     trace: Sequence[Record]  # the lines of trace.jsonl
-    doubts: Mapping[int, str]  # by place in `saved.examples`
+    doubts: Mapping[int, str]  # by place in `matcher.relation.examples`
 
     @property
     def relation(self) -> str:
-        return self.saved.relation
+        return self.matcher.relation.name
 
     @cached_property
     def found(self) -> int:
@@ -58,7 +58,7 @@ class RelationResult:
 
     def remarks(self, corpus_pairs: int) -> list[str]:
         """What the user should hear of this relation when the run ends."""
-        examples = [seed.instance for seed in self.saved.examples]
+        examples = self.matcher.relation.examples
         doubts = [
             f'"{self.relation}": check the seed {examples[place].head_name} → {examples[place].tail_name}. {reason}'
             for place, reason in sorted(self.doubts.items())
@@ -66,14 +66,13 @@ class RelationResult:
         return [remark for remark in (self.scarcity(corpus_pairs), *doubts) if remark]
 
 
-def relation_result(
-    saved: SavedExtractor, expansion: Expansion, fetch: Fetch, keep: Sequence[str] = ()
-) -> RelationResult:
+def relation_result(expansion: Expansion, fetch: Fetch, keep: Sequence[str] = ()) -> RelationResult:
+    matcher = expansion.matcher
     return RelationResult(
-        saved,
-        matches_table(saved, expansion.matches, fetch, keep),
-        matches_table(saved, expansion.questions, fetch, keep),
-        _trace_lines(saved.relation, expansion.trace, fetch),
+        matcher,
+        matches_table(matcher, expansion.matches, fetch, keep),
+        matches_table(matcher, expansion.questions, fetch, keep),
+        _trace_lines(matcher.relation.name, expansion.trace, fetch),
         dict(expansion.doubts),
     )
 

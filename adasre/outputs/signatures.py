@@ -9,10 +9,10 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from adasre import storage
+from adasre.core.records import Record
+from adasre.outputs.export.turtle import PREFIXES
 from adasre.outputs.matches import MATCH_SCHEMA
-from adasre.outputs.records import Record
-from adasre.outputs.turtle import PREFIXES
+from adasre.store import storage
 
 EXPORT, PREDICTION, EVALUATION = "export", "prediction", "evaluation"
 _HEAD_BYTES = 4096

@@ -13,13 +13,13 @@ import pyarrow.csv
 import pyarrow.json
 import pyarrow.parquet as pq
 
-from adasre import storage
-from adasre.cells import FORMULA, guard
-from adasre.errors import AdasreError
-from adasre.outputs import files
+from adasre.core.cells import FORMULA, guard
+from adasre.core.errors import AdasreError
+from adasre.core.records import Record, check_version, json_line
 from adasre.outputs.matches import MATCH_SCHEMA, concat_matches, kept_columns
-from adasre.outputs.records import Record, check_version, json_line
+from adasre.store import storage
 
+MATCHES_FILE = "matches.parquet"  # in a run's folder
 SUFFIXES = (".parquet", ".jsonl", ".csv")
 BATCH_ROWS = 4096
 BLOCK_BYTES = 1 << 26  # holds the longest row
@@ -79,7 +79,7 @@ def write_matches(matches: pa.Table, location: storage.Location) -> None:
 
 def read_matches(source: storage.Location) -> pa.Table:
     """From a run's folder, or a file that `write_matches` wrote."""
-    location = storage.join(source, files.MATCHES) if storage.is_folder(source) else source
+    location = storage.join(source, MATCHES_FILE) if storage.is_folder(source) else source
     if not storage.exists(location):
         raise AdasreError(f"{location} does not exist. Give the --out of `adasre run` or of `adasre predict`.")
     read = {".parquet": _read_parquet, ".jsonl": _read_json_lines, ".csv": _read_spreadsheet}[table_suffix(location)]

@@ -7,44 +7,31 @@ import numpy as np
 import pyarrow as pa
 
 from adasre.config import Settings
-from adasre.outputs import EncoderName, RelationResult, SavedExtractor, files, relation_result
+from adasre.matching.learning import Expansion
 from adasre.outputs.matches import Fetch, answered_matches, concat_matches, instance_of
-from adasre.outputs.overridden import next_overridden
-from adasre.outputs.standing import Verdicts, both_ways, by_subject
+from adasre.outputs.results import RelationResult, relation_result
 from adasre.outputs.tables import rows_of, write_parquet
 from adasre.pairs import Array
-from adasre.pipeline.encode import Encoding
-from adasre.pipeline.expand import Expanded
-from adasre.pipeline.relations import Relation
-from adasre.pipeline.seeding import GivenAnswers
-from adasre.pipeline.shards import Shards
+from adasre.relations.seeding import GivenAnswers
+from adasre.runs import files
+from adasre.runs.answers.overridden import next_overridden
+from adasre.runs.answers.standing import Decisions, both_ways, by_subject
+from adasre.store.shards import Shards
 
 
-def collect(
-    learned: Sequence[tuple[Relation, Expanded]], corpus: Shards, encoding: Encoding, keep: Sequence[str]
-) -> list[RelationResult]:
-    expansions = [expanded.expansion for _, expanded in learned]
+def collect(expansions: Sequence[Expansion], corpus: Shards, keep: Sequence[str]) -> list[RelationResult]:
     shown = [rows.rows for expansion in expansions for rows in (expansion.matches, expansion.questions)]
     traced = [chosen.row for expansion in expansions for step in expansion.trace for chosen in step.selected]
     fetch = fetcher(corpus, [*shown, np.array(traced, np.int64)])
-    encoder = EncoderName(encoding.model_name, encoding.fingerprint, encoding.hardware.precision)
-    return [
-        relation_result(
-            SavedExtractor(relation.name, expansion.extractor, encoder, relation.seeds, relation.answers),
-            expansion,
-            fetch,
-            keep,
-        )
-        for (relation, _), expansion in zip(learned, expansions, strict=True)
-    ]
+    return [relation_result(expansion, fetch, keep) for expansion in expansions]
 
 
 def write_overridden(staged: Path, settings: Settings, answers: GivenAnswers, corpus: Shards) -> None:
     """Only those matches are kept that this result could have had, but for the answers."""
-    if not answers.verdicts:
+    if not answers.decisions:
         return
     matches = next_overridden(
-        settings.out, both_ways(by_subject(answers.verdicts), settings.symmetric), answers.renames
+        settings.out, both_ways(by_subject(answers.decisions), settings.symmetric), answers.renames
     )
     keys = np.array([instance_of(match).key for match in rows_of(matches)], np.uint64)
     possible = np.isin(keys, corpus.pair_columns["key"]) & (matches["score"].to_numpy() >= (settings.min_score or 0))
@@ -52,7 +39,7 @@ def write_overridden(staged: Path, settings: Settings, answers: GivenAnswers, co
         write_parquet(matches.filter(possible), staged / files.OVERRIDDEN)
 
 
-def matches_among(corpus: Shards, pairs: Verdicts, keep: Sequence[str]) -> pa.Table:
+def matches_among(corpus: Shards, pairs: Decisions, keep: Sequence[str]) -> pa.Table:
     """The corpus's rows of those pairs, as if each had been answered with yes."""
     keys: dict[str, list[int]] = {}
     for relation, key in pairs:

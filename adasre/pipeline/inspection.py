@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from adasre.instances import Instance, from_table
-from adasre.pipeline import run_folder
-from adasre.pipeline.candidates import joined, require_pairs
-from adasre.pipeline.encode import Encoding, encoder_for, missing_units
+from adasre.core.instances import Instance, from_table
+from adasre.core.relation import Relation
+from adasre.encoding.encode import Encoding, encoder_for, missing_units
+from adasre.entities.candidates import joined, require_pairs
 from adasre.pipeline.job import Job
 from adasre.pipeline.mining import method_of
-from adasre.pipeline.prepare import Corpus
-from adasre.pipeline.relations import Relation, relations_of
-from adasre.pipeline.seeding import GivenAnswers, given_answers, given_seeds, ground_seeds
-from adasre.pipeline.shards import Shards
 from adasre.reading import BarePair, SeedSet
+from adasre.reading.prepare import Corpus
+from adasre.relations.gathering import relations_of
+from adasre.relations.seeding import GivenAnswers, given_answers, given_seeds, ground_seeds
+from adasre.runs import folder as run_folder
+from adasre.store.shards import Shards
 
 SHOWN = 5
 SAMPLED_SHARDS = 2  # of raw text
@@ -61,8 +62,9 @@ def inspect_corpus(job: Job) -> CorpusView:
 def inspect_seeds(job: Job, view: CorpusView, given: SeedSet, answers: GivenAnswers) -> SeedsView:
     job.model.check_readable(seed.instance.text for seed in given.seeds)
     pending = given.pairs if view.share < 1 else ()
-    given = ground_seeds(replace(given, pairs=()) if pending else given, view.corpus, job, view.share == 1)
-    relations = relations_of(given.seeds, answers.verdicts, job.settings.relations)
+    given = replace(given, pairs=()) if pending else given
+    given = ground_seeds(given, view.corpus, job.settings, job.finding_for(view.corpus), view.share == 1)
+    relations = relations_of(given.seeds, answers.decisions, job.settings.relations)
     return SeedsView(relations, pending, [*given.notes, *answers.shortages.values()])
 
 

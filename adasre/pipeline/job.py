@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
 
-from adasre import storage
 from adasre.config import Settings
+from adasre.core.instances import Instance, from_table
+from adasre.core.progress import SILENT, Reporter
+from adasre.core.runner import Runner
+from adasre.encoding.encode import Encoding, encode_missing
 from adasre.encoding.model import Model, load_model
-from adasre.instances import Instance, from_table
-from adasre.pipeline.candidates import Finding, joined, with_candidates
-from adasre.pipeline.encode import Encoding, encode_missing
-from adasre.pipeline.prepare import Corpus, prepare, read_options, write_documents
-from adasre.pipeline.progress import SILENT, Reporter
-from adasre.pipeline.runner import InProcess, Runner
-from adasre.pipeline.sampling import sample_documents, sample_pairs
-from adasre.pipeline.shards import Shard, Shards
+from adasre.entities.candidates import Finding, joined, with_candidates
+from adasre.entities.sampling import sample_documents, sample_pairs
+from adasre.pipeline.in_process import InProcess
 from adasre.reading import Document, list_files
+from adasre.reading.prepare import Corpus, prepare, write_documents
+from adasre.store import storage
+from adasre.store.shards import Shard, Shards
 
 SAMPLED_SHARDS, SAMPLED_TEXTS = 8, 250  # to tell whether the model can read the corpus
 
@@ -49,6 +50,9 @@ class Job:
     def finding(self) -> Finding:
         return Finding.of(self.settings.entities, self.encoding.hardware.device, self.settings.cache)
 
+    def finding_for(self, corpus: Corpus) -> Finding | None:
+        return self.finding if len(corpus.documents) else None
+
     def input_files(self) -> Iterator[str]:
         """Of the corpus, the seeds and the lists of names."""
         for source in (self.settings.corpus, *self.settings.seeds):
@@ -59,7 +63,7 @@ class Job:
         """Quick, and finds every fault of the corpus, the model and the workers."""
         settings = self.settings
         settings.require("corpus")
-        options = read_options(settings)
+        options = settings.read_options
         if isinstance(settings.corpus, str):
             list_files(settings.corpus)  # a mistyped path is told before a model is downloaded
         with self.timed("start"):

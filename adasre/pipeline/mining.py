@@ -5,27 +5,31 @@ from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from typing import Any
 
-from adasre import storage
 from adasre.config import Settings
-from adasre.errors import AdasreError
-from adasre.instances import Seed
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Seed
+from adasre.core.relation import Relation
+from adasre.core.runner import Failure
+from adasre.entities.candidates import require_pairs
+from adasre.matching.expand import Expanded, Expanding, write_examples
 from adasre.methods.interface import Method
 from adasre.methods.registry import configure
-from adasre.outputs import RelationResult, RunSummary, current_answers, files, write_outputs
-from adasre.pipeline import run_folder
-from adasre.pipeline.candidates import require_pairs
+from adasre.outputs.results import RelationResult, RunSummary
 from adasre.pipeline.collect import collect, write_overridden
-from adasre.pipeline.expand import Expanded, Expanding, write_examples
 from adasre.pipeline.job import Job
-from adasre.pipeline.prepare import Corpus, fingerprint_files
-from adasre.pipeline.relations import Relation, listed, relations_of, shortages
-from adasre.pipeline.runner import Failure
-from adasre.pipeline.seed_types import typed_from_corpus
-from adasre.pipeline.seeding import GivenAnswers, check_searchable, given_answers, given_seeds, ground_seeds
+from adasre.reading.prepare import Corpus, fingerprint_files
+from adasre.relations.entity_types import typed_from_corpus
+from adasre.relations.gathering import listed, relations_of, shortages
+from adasre.relations.seeding import GivenAnswers, check_searchable, given_answers, given_seeds, ground_seeds
+from adasre.runs import files
+from adasre.runs import folder as run_folder
+from adasre.runs.answers.access import current_answers
+from adasre.runs.writing import write_outputs
+from adasre.store import storage
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Mined:
     results: Sequence[RelationResult]
     failures: Mapping[str, str]  # why a relation has no result
     notes: Sequence[str]
@@ -55,7 +59,7 @@ class _Learning:
     pairs: Mapping[str, int]
 
 
-def run(job: Job) -> Outcome:
+def run(job: Job) -> Mined:
     settings = job.settings
     method, given = method_of(settings), given_seeds(settings)
     run_folder.check_owned(settings.out, job.input_files())
@@ -71,7 +75,8 @@ def run(job: Job) -> Outcome:
     corpus = job.with_all_pairs(corpus)
     require_pairs(corpus)
     with job.timed("seeds"):
-        given = ground_seeds(given, corpus, job, whole=not (settings.sample and len(corpus.documents)))
+        whole = not (settings.sample and len(corpus.documents))
+        given = ground_seeds(given, corpus, settings, job.finding_for(corpus), whole)
     for note in given.notes:
         job.reporter.note(note)
     return mine(job, method, Input(job.sampled(corpus), given.seeds, answers, seed_files, given.notes))
@@ -81,17 +86,17 @@ def method_of(settings: Settings) -> Method:
     return configure(settings.method, settings.method_settings, settings.preset)
 
 
-def mine(job: Job, method: Method, read: Input) -> Outcome:
+def mine(job: Job, method: Method, read: Input) -> Mined:
     settings, corpus = job.settings, read.corpus
     learning = _learn(job, method, read)
     failures, notes = learning.failures, list(corpus.notes)
     names = {*failures, *(relation.name for relation, _ in learning.learned)}
-    if unused := sorted({answer.relation for answer in read.answers.verdicts} - names):
+    if unused := sorted({answer.relation for answer in read.answers.decisions} - names):
         notes.append(f"Answers on relations that now have no seeds are kept, but not used: {', '.join(unused)}.")
 
     with run_folder.staging(settings.out) as staged:
         with job.timed("collect"):
-            results = collect(learning.learned, corpus.pairs, job.encoding, settings.keep)
+            results = collect([one.expansion for _, one in learning.learned], corpus.pairs, settings.keep)
             source = settings.corpus if isinstance(settings.corpus, str) else ""
             remarks = [*notes, *read.seed_notes]
             summary = RunSummary(method.name, settings.model, len(corpus.pairs), source, remarks, failures)
@@ -99,23 +104,23 @@ def mine(job: Job, method: Method, read: Input) -> Outcome:
             write_overridden(staged, settings, read.answers, corpus.pairs)
         record = _record(job, method, read, learning)
         run_folder.write_record(staged, record, read.seeds)
-        now = current_answers(settings.out, renames=read.answers.renames).verdicts(settings.symmetric)
-        if set(now.values()) != set(read.answers.verdicts):
+        now = current_answers(settings.out, renames=read.answers.renames).decisions(settings.symmetric)
+        if set(now.values()) != set(read.answers.decisions):
             notes.append("Answers given during the run are kept, and the next run will learn from them.")
         if run_folder.publish(staged, settings.out, complete=not failures):
             notes.append(f"The last complete result is in {storage.join(settings.out, files.LAST_GOOD)}.")
-    return Outcome(results, failures, notes, record)
+    return Mined(results, failures, notes, record)
 
 
 def _learn(job: Job, method: Method, read: Input) -> _Learning:
     settings, corpus = job.settings, read.corpus.pairs
-    relations = relations_of(read.seeds, typed_from_corpus(read.answers.verdicts, corpus), settings.relations)
+    relations = relations_of(read.seeds, typed_from_corpus(read.answers.decisions, corpus), settings.relations)
     failures = shortages(relations)
     relations = [relation for relation in relations if relation.name not in failures]
-    examples, lessons = write_examples(relations, settings.cache)
+    examples = write_examples(relations, settings.cache)
     encoded = job.encode(corpus, examples)
     with job.timed("expand"):
-        expanding = Expanding(job.encoding, corpus, examples, lessons, method, settings.min_score)
+        expanding = Expanding(job.encoding, corpus, relations, method, settings.min_score)
         outcomes = list(zip(relations, expanding.results(job.runner, job.reporter), strict=True))
 
     failures |= {relation.name: outcome.reason for relation, outcome in outcomes if isinstance(outcome, Failure)}

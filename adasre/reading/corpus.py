@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from adasre.errors import AdasreError
-from adasre.instances import Instance
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance
 from adasre.reading.faults import quoted
 from adasre.reading.items import Annotated, Document, Example
 from adasre.reading.memory import describe

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from adasre.core.limits import MAX_CHARACTERS
 from adasre.reading.columns import Columns
 from adasre.reading.faults import RowFault
 from adasre.reading.files import File
 from adasre.reading.header import HEADER_WITHIN, Cells, Header, find_header
-from adasre.reading.limits import MAX_CHARACTERS
 
 SEPARATORS = ",;\t|"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 SHOWN = 10
 

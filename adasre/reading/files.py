@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
-from adasre import storage
+from adasre.core.limits import MAX_CHARACTERS
 from adasre.reading.decoding import MARK_ERRORS, checked, encoding_of
 from adasre.reading.faults import FileFault
-from adasre.reading.limits import MAX_CHARACTERS
+from adasre.store import storage
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")

@@ -6,11 +6,11 @@ import os
 import re
 from collections import Counter
 
-from adasre import storage
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.limits import MAX_CHARACTERS
 from adasre.reading.faults import quoted
 from adasre.reading.files import MARKDOWN_SUFFIXES, SUFFIXES, File
-from adasre.reading.limits import MAX_CHARACTERS
+from adasre.store import storage
 
 _ABOUT_THE_DATA = re.compile(r"(^|/)(readme|licen[cs]e)\.(md|txt)$", re.IGNORECASE)
 _TEXT_ITSELF = 'To pass text itself from Python, put it in a list: ["…"].'

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from adasre.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention
 
 UNNAMED = "unnamed relation"  # one that was drawn in an annotation tool, but given no label
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Labelled
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Labelled
 from adasre.reading.items import Annotated, Example
 from adasre.reading.memory import describe
 from adasre.reading.options import DEFAULTS, ReadOptions

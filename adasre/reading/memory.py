@@ -7,9 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from adasre import storage
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.reading.files import SUFFIXES, File
+from adasre.store import storage
 
 BATCH = 512  # rows that are Python objects at a time
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.limits import MAX_SENTENCE
 from adasre.reading.columns import Columns
 from adasre.reading.delimited import layout_of
 from adasre.reading.faults import Faults, FileFault, RowFault, quoted
 from adasre.reading.files import File
 from adasre.reading.formats.text import listed
-from adasre.reading.limits import MAX_SENTENCE
 from adasre.reading.tables import table_rows
 
 COLUMNS = Columns(

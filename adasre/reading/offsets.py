@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.names import Span, fold, occurrences, splits_word
 

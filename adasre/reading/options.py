@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 INPUT_FORMATS = (
     "opennre",

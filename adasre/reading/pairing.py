@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from adasre.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention
+from adasre.core.limits import MAX_PAIRS
 from adasre.reading.items import Annotated, Document, Example
-from adasre.reading.limits import MAX_PAIRS
 from adasre.reading.names import Span
 from adasre.reading.sentences import sentence_spans
 

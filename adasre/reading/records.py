@@ -7,7 +7,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from adasre import storage
 from adasre.reading.columns import Columns, column_key
 from adasre.reading.delimited import layout_of
 from adasre.reading.faults import FileFault
@@ -18,6 +17,7 @@ from adasre.reading.memory import BATCH, batch_rows
 from adasre.reading.options import ReadOptions
 from adasre.reading.row import Context
 from adasre.reading.tables import table_rows
+from adasre.store import storage
 
 Records = Iterator[tuple[str, Any]]  # each with its place; one that can't be parsed is a RowFault
 

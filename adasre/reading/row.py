@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from adasre.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention
+from adasre.core.limits import MAX_CHARACTERS, MAX_ROW_TEXT
 from adasre.reading.columns import column_key
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.files import too_long
 from adasre.reading.items import Document
-from adasre.reading.limits import MAX_CHARACTERS, MAX_ROW_TEXT
 from adasre.reading.options import ReadOptions
 from adasre.reading.workbook import cell_text
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from adasre.errors import AdasreError
-from adasre.instances import Seed
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Seed
 from adasre.reading.corpus import sentences_of
 from adasre.reading.faults import SHOWN, quoted
 from adasre.reading.items import UNNAMED, Annotated, BarePair, Example, Item

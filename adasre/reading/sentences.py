@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import sentencex
 
-from adasre.reading.limits import MAX_SENTENCE
+from adasre.core.limits import MAX_SENTENCE
 from adasre.reading.names import Span
 
 # A single line end is a space, as text is often hard-wrapped. These end a sentence with or without a full stop.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from adasre.errors import AdasreError
-from adasre.instances import Seed
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Seed
 from adasre.reading.faults import FileFault, RowFault
 from adasre.reading.files import File
 from adasre.reading.formats import table

@@ -6,7 +6,6 @@ from itertools import chain, islice
 from types import ModuleType
 from typing import Any
 
-from adasre import storage
 from adasre.reading.faults import Faults, FileFault, RowFault, quoted
 from adasre.reading.files import JSON_SUFFIXES, MARKDOWN_SUFFIXES, File
 from adasre.reading.finding import find_files
@@ -32,6 +31,7 @@ from adasre.reading.items import Item
 from adasre.reading.memory import memory_rows, paths_of
 from adasre.reading.records import Records, file_records, numbered
 from adasre.reading.row import Context, Record
+from adasre.store import storage
 
 RECORD_FORMATS = {
     "opennre": opennre,

@@ -12,12 +12,12 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from adasre import storage
+from adasre.core.limits import MAX_WORKBOOK_BYTES
 from adasre.reading.columns import Columns
 from adasre.reading.faults import FileFault, quoted
 from adasre.reading.files import File
 from adasre.reading.header import HEADER_WITHIN, Header, find_header
-from adasre.reading.limits import MAX_WORKBOOK_BYTES
+from adasre.store import storage
 
 _ESCAPED = re.compile("_x(00(?!00)[01][0-9A-Fa-f]|005[Ff])_")  # how Excel stores a control character, such as CR
 

@@ -10,18 +10,18 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
-from adasre.errors import AdasreError
-from adasre.outputs.records import Record
+from adasre.core.errors import AdasreError
+from adasre.core.records import Record
 from adasre.review import guard
 from adasre.review.changes import compare
-from adasre.review.desk import Desk
+from adasre.review.queue import ReviewQueue
 from adasre.review.view import page_state
 
 _FILES = {
     "/": ("adasre.review", "review.html", "text/html"),
     "/review.js": ("adasre.review", "review.js", "text/javascript"),
     "/review.css": ("adasre.review", "review.css", "text/css"),
-    "/theme.css": ("adasre.outputs", "theme.css", "text/css"),
+    "/theme.css": ("adasre.outputs.report", "theme.css", "text/css"),
 }
 
 
@@ -36,7 +36,7 @@ class Action(Viewing):
     label: Literal["yes", "no", "swap", "skip", "undo"]
 
 
-def create_app(desk: Desk, retrain: Callable[[], object], token: str) -> FastAPI:
+def create_app(queue: ReviewQueue, retrain: Callable[[], object], token: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     router = APIRouter(prefix=f"/{token}")
     one_at_a_time = Lock()
@@ -54,33 +54,33 @@ def create_app(desk: Desk, retrain: Callable[[], object], token: str) -> FastAPI
     @router.post("/state")
     def state(viewing: Viewing) -> Record:
         with one_at_a_time:
-            return page_state(desk, viewing.only, viewing.history)
+            return page_state(queue, viewing.only, viewing.history)
 
     @router.post("/answer")
     def answer(action: Action) -> Record:
         with one_at_a_time:
             if action.label == "undo":
-                desk.undo((action.relation, action.key))
+                queue.undo((action.relation, action.key))
             else:
-                desk.answer((action.relation, action.key), action.label)
+                queue.answer((action.relation, action.key), action.label)
         return state(action)
 
     @router.post("/unskip")
     def unskip(viewing: Viewing) -> Record:
         with one_at_a_time:
-            desk.unskip()
+            queue.unskip()
         return state(viewing)
 
     @router.post("/retrain")
     def retrained(viewing: Viewing) -> Record:
-        if desk.audit is not None:
+        if queue.audit is not None:
             raise AdasreError("Retraining would change the matches that this audit is a sample of.")
         with one_at_a_time:
-            desk.refresh()
-            before, started = desk.matches, time.perf_counter()
+            queue.refresh()
+            before, started = queue.matches, time.perf_counter()
             retrain()
-            desk.refresh()
-            changes = {"relations": compare(before, desk.matches), "seconds": time.perf_counter() - started}
+            queue.refresh()
+            changes = {"relations": compare(before, queue.matches), "seconds": time.perf_counter() - started}
         return {**state(viewing), "changes": changes}
 
     for path, source in _FILES.items():

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 import pyarrow as pa
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.outputs.matches import found_by_model, without_copies
 
 CONFIDENCE = 0.95

@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
+from adasre.core.records import Record
 from adasre.outputs.marking import marked
 from adasre.outputs.matches import IDENTITY, instance_of, of_relation, without_copies
-from adasre.outputs.records import Record
 
 EXAMPLES = 5
 

@@ -9,11 +9,11 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 
-from adasre import storage
-from adasre.errors import AdasreError
-from adasre.outputs import current_answers
-from adasre.review.desk import Desk
+from adasre.core.errors import AdasreError
+from adasre.review.queue import ReviewQueue
 from adasre.review.view import audits
+from adasre.runs.answers.access import current_answers
+from adasre.store import storage
 
 HOST = "127.0.0.1"
 
@@ -31,10 +31,10 @@ def serve(
 
     from adasre.review.app import create_app
 
-    desk = Desk(run, audit)
+    queue = ReviewQueue(run, audit)
     current_answers(run)  # a fault in them is told before the page opens
     token = secrets.token_urlsafe(18)
-    server = uvicorn.Server(uvicorn.Config(create_app(desk, retrain, token), log_level="warning", lifespan="off"))
+    server = uvicorn.Server(uvicorn.Config(create_app(queue, retrain, token), log_level="warning", lifespan="off"))
     with _listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{HOST}:{listener.getsockname()[1]}/{token}/"
         say(f"Open {address}")
@@ -44,7 +44,7 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run([listener])
     if audit is not None:
-        for relation, result in audits(desk).items():
+        for relation, result in audits(queue).items():
             say(f"Audit: {result}" if relation is None else f"  {relation}: {result}")
 
 

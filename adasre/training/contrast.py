@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
+from adasre.core.instances import Instance, Labelled
 from adasre.encoding.encoder import hidden_size
 from adasre.encoding.model import Model
 from adasre.encoding.readout import Readout
-from adasre.instances import Instance, Labelled
 from adasre.training.denials import generated, negated
 from adasre.training.sampling import Example, ExampleSampler
 from adasre.training.tunable import TunableEncoder

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from adasre import storage
-from adasre.errors import AdasreError
-from adasre.instances import Labelled, text_key
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Labelled, text_key
 from adasre.reading import read_labelled
+from adasre.store import storage
 from adasre.training.split import RESERVED_ROWS, held_out
 
 FEWEST_RELATIONS, FEWEST_ROWS = 4, 20

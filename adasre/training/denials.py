@@ -7,7 +7,7 @@ from random import Random
 
 import yaml
 
-from adasre.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention
 
 AUXILIARY = re.compile(r"\b(is|was|are|were|has|had|have)\b(?! not| never| no\b)")
 OTHER_CLAUSE = re.compile(r"[,;(]|\b(and|but|which|who|that|when|where|while)\b")

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import smooth_l1_loss
 
+from adasre.core.instances import Instance, Labelled
 from adasre.encoding.encoder import hidden_size
 from adasre.encoding.model import Model
 from adasre.encoding.readout import Readout
-from adasre.instances import Instance, Labelled
 from adasre.pairs import CONTEXT, FEATURES, HEAD, TAIL, Array
 from adasre.training.denials import generated, negated
 from adasre.training.rehearsals import rehearsal_rows

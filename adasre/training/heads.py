@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.methods.classifier import Base
 from adasre.pairs import CONTEXT, FEATURES, HEAD, TAIL, Array
 

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from adasre.matching.learning import QUESTIONS
+from adasre.matching.questions import choose_questions
 from adasre.methods.auto.growth import HOPELESS, Growth
 from adasre.methods.auto.judge import Judge, as_matrix, groups_of, standardised
 from adasre.methods.auto.standards import is_constant
-from adasre.methods.extraction import QUESTIONS
-from adasre.methods.questions import choose_questions
 from adasre.pairs import Array
 from adasre.training.rehearsals import Rehearsal, Rehearsals
 

@@ -10,15 +10,15 @@ from typing import Literal, Protocol, TypeVar
 
 import numpy as np
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Labelled, digest
+from adasre.core.progress import Reporter
 from adasre.encoding.devices import choose_device, choose_precision
 from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import MANIFEST, Model, load_model
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Labelled, digest
+from adasre.encoding.vectors import encoded
 from adasre.methods.auto.judge import Judge
 from adasre.pairs import Array, Pairs
-from adasre.pipeline.progress import Reporter
-from adasre.pipeline.vectors import encoded
 from adasre.training.contrast import ContrastObjective
 from adasre.training.data import TrainingData, read_training_rows
 from adasre.training.distillation import DistillationObjective, distillation_instances

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from adasre.core.instances import Labelled
 from adasre.encoding.encoder import Encoder
 from adasre.encoding.readout import Readout
-from adasre.instances import Labelled
 from adasre.training.contrast import denial_examples
 from adasre.training.sampling import ExampleSampler
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from adasre.core.instances import Instance, Labelled, Mention, Seed, digest
+from adasre.core.relation import Relation
 from adasre.encoding.search import StoredVectors
-from adasre.instances import Instance, Labelled, digest
 from adasre.methods.auto.structure import shapes
 from adasre.methods.interface import Prior, Task
 from adasre.pairs import Array, Pairs
@@ -95,11 +96,16 @@ class Rehearsals:
         yes, no = (rehearsal.rows[asked[rehearsal.truth[asked] == answer]] for answer in (True, False))
         yes = yes[self.reverse[yes] >= 0]
         task = self._task(rehearsal.task.corpus, np.concatenate([rehearsal.seeds, yes]), no, rehearsal.is_typed)
-        return replace(rehearsal, task=replace(task, reviewed=len(yes)))
+        return replace(
+            rehearsal,
+            task=replace(
+                task, relation=Relation("", answers=[Seed("", Instance("", Mention(0, 0), Mention(0, 0)))] * len(yes))
+            ),
+        )
 
     def _task(self, corpus: Pairs, seeds: Array, refused: Array, is_typed: bool) -> Task:
         ahead, back, against = (self._select(rows, is_typed) for rows in (seeds, self.reverse[seeds], refused))
-        return Task(corpus, ahead, back, against, self.prior)
+        return Task(Relation(""), corpus, ahead, back, against, self.prior)
 
     def _of_lone_rows(self, kind: str, random: np.random.Generator) -> tuple[Array, list[Target]]:
         targets = self._chosen([(name, rows[:SEED_ROWS]) for name, rows in self.lone.items()], random)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from adasre.instances import Instance, Labelled, Mention, entity_key
+from adasre.core.instances import Instance, Labelled, Mention, entity_key
 
 NEIGHBOURS = 4
 RENAMED_SHARE = 0.15  # so that the context must carry the relation, as it does in a new domain

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from adasre.instances import digest
+from adasre.core.instances import digest
 
 HELD_OUT_FEWREL = (
     *("P57", "P86", "P102", "P118", "P123", "P140", "P159", "P176"),

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 import yaml
 
-from adasre.cache import code_version, entry_name
 from adasre.config import Settings
+from adasre.core.progress import Reporter
 from adasre.encoding.model import load_model
 from adasre.evaluation.benchmark import shuffled
-from adasre.evaluation.evaluate import identify, staged
-from adasre.evaluation.stage import Stage
+from adasre.evaluation.evaluate import build_testbed, identify
+from adasre.evaluation.testbed import Testbed
 from adasre.evaluation.tuning import tuning_benchmark
-from adasre.methods.adaptive import AdaSRE
 from adasre.methods.classifier import classifier_base
 from adasre.methods.interface import Method
 from adasre.methods.registry import configure
 from adasre.methods.similarity import similarity_of
-from adasre.pipeline.progress import Reporter
+from adasre.methods.snowball.adaptive import AdaSRE
+from adasre.store.cache import code_version, entry_name
 from adasre.training.data import TrainingData, read_training_rows
 from adasre.training.sweep_space import Space, method_of
 from adasre.training.threshold import draw_episodes, meta_learn
@@ -33,7 +33,7 @@ class Sweep:
     """What all trials share."""
 
     name: str  # changes with all that decides the result, so that only the same sweep is resumed
-    stage: Stage
+    testbed: Testbed
     old_rows: np.ndarray  # of the corpus: those of the relations that are not held out, for Algorithm 1
     old_relations: np.ndarray
 
@@ -62,7 +62,7 @@ class Sweep:
         identity = entry_name(identify(benchmark, model, settings), code_version("training/threshold"), space, samples)
         sweep = cls(
             f"{'+'.join(space.methods)}-{identity[:10]}",
-            staged(benchmark, model, settings, list(map(configure, space.methods)), reporter),
+            build_testbed(benchmark, model, settings, list(map(configure, space.methods)), reporter),
             np.array(list(old), np.int64),
             np.unique(list(old.values()), return_inverse=True)[1],
         )
@@ -74,20 +74,20 @@ class Sweep:
         """The mean F1 so far, over the closed and the open queries, after every few episodes."""
         method = self.with_threshold(method_of(trial))
         learned = {"learned_threshold": vars(method)["threshold"]} if isinstance(method, AdaSRE) else {}
-        outcomes, episodes = [], self.stage.episodes
+        outcomes, episodes = [], self.testbed.episodes
         for done, episode in enumerate(episodes, 1):
-            outcomes += self.stage.play(method.name, method, episode)
+            outcomes += self.testbed.play(method.name, method, episode)
             if done % EPISODES_IN_REPORT == 0 or done == len(episodes):
                 by_kind = {
                     f"{kind}_f1": float(np.mean([one.f1 for one in outcomes if one.queries == kind]))
-                    for kind in self.stage.queries
+                    for kind in self.testbed.queries
                 }
                 yield {METRIC: float(np.mean(list(by_kind.values()))), **by_kind, **learned, "episodes": done}
 
     def with_threshold(self, method: Method) -> Method:
         if not isinstance(method, AdaSRE):
             return method
-        task, old = self.stage.task(self.stage.episodes[0]), self.stage.corpus.select(self.old_rows)
+        task, old = self.testbed.task(self.testbed.episodes[0]), self.testbed.corpus.select(self.old_rows)
         episodes = draw_episodes(method, classifier_base(task), similarity_of(task), old, self.old_relations)
         return replace(method, threshold=meta_learn(method, episodes))
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import yaml
 
-from adasre import storage
 from adasre.config import SETTINGS_BYTES
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.methods.interface import Method
 from adasre.methods.registry import configure
+from adasre.store import storage
 
 DEFAULT_FILE = Path(__file__).with_suffix(".yaml")
 DEFAULT_METHODS = ("adasre-soft", "adasre-hard")

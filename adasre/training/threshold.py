@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adasre.errors import AdasreError
-from adasre.methods.adaptive import AdaSRE, HardAdaSRE, SoftAdaSRE
+from adasre.core.errors import AdasreError
 from adasre.methods.classifier import Base
-from adasre.methods.feedback import Feedback, Trial
 from adasre.methods.fitting import FEEDBACK_NEGATIVES, fit
 from adasre.methods.interface import Prior
 from adasre.methods.similarity import Similarity, stored_similarity
-from adasre.methods.snowball import USUAL_THRESHOLD
-from adasre.methods.thresholds import SoftThreshold
+from adasre.methods.snowball.adaptive import AdaSRE, HardAdaSRE, SoftAdaSRE
+from adasre.methods.snowball.feedback import Feedback, Trial
+from adasre.methods.snowball.loop import USUAL_THRESHOLD
+from adasre.methods.snowball.thresholds import SoftThreshold
 from adasre.pairs import Array, Pairs
 
 EPISODES, EPISODES_IN_BATCH, ITERATIONS = 48, 4, 150

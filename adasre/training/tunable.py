@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance
 from adasre.encoding.deltas import dense_delta, low_rank_delta
 from adasre.encoding.devices import computes_bf16, computes_int8
 from adasre.encoding.encoder import load_network
@@ -15,8 +17,6 @@ from adasre.encoding.model import Model
 from adasre.encoding.packing import moved, pack, plan_batches
 from adasre.encoding.transformer import PackedBert
 from adasre.encoding.windows import find_windows
-from adasre.errors import AdasreError
-from adasre.instances import Instance
 from adasre.pairs import Array
 from adasre.training.adapters import LowRank, add_adapters, add_int8_adapters
 

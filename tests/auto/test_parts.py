@@ -4,8 +4,9 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from adasre.instances import Instance, Labelled, Mention
-from adasre.methods import extraction
+from adasre.core.instances import Instance, Labelled, Mention
+from adasre.matching import chain
+from adasre.matching.learning import learn
 from adasre.methods.auto.corrections import correction
 from adasre.methods.auto.judge import Judge
 from adasre.methods.auto.method import Auto
@@ -63,7 +64,7 @@ def test_an_answer_moves_its_neighbours_most_and_only_where_the_judge_was_wrong(
 def test_a_tiny_corpus_and_two_seeds_are_enough(rows):
     task = task_of(pairs_of([TARGET] * rows), pairs_of([TARGET] * 2, seed=2), prior={})
 
-    scores = extraction.score(extraction.learn(Auto(), task), task.corpus)
+    scores = chain.score(learn(Auto(), task)[0], task.corpus)
 
     assert ((scores >= 0) & (scores <= 1)).all()
 
@@ -78,7 +79,7 @@ def test_a_judge_learns_from_rehearsals():
 
     def accuracy():
         task = replace(task_of(), prior={**prior(), **Judge(objective.arrays()).arrays})
-        accepted = extraction.score(extraction.learn(Auto(), task), task.corpus) > 0.5
+        accepted = chain.score(learn(Auto(), task)[0], task.corpus) > 0.5
         return 2 * accepted[corpus_relations() == TARGET].sum() / (accepted.sum() + 60)
 
     before = accuracy()

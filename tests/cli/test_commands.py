@@ -12,8 +12,8 @@ from adasre.cli import init
 from adasre.cli.flags import FLAGS
 from adasre.cli.printing import marked_up
 from adasre.config import Settings, load_settings
-from adasre.instances import Instance, Mention
-from adasre.outputs import read_matches
+from adasre.core.instances import Instance, Mention
+from adasre.outputs.tables import read_matches
 from tests.conftest import TINY_MODEL
 from tests.support import CORPUS, RELATIONS, ROOT, ROWS, SEEDS, flags_in, segments_in, write_rows
 

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import adasre
-from adasre.outputs import EXPORT_FORMATS
+from adasre.runs.exporting import EXPORT_FORMATS
 from tests.conftest import TINY_MODEL
 from tests.evaluation.sentences import write_fewrel
 from tests.review.reviewing import CORPUS, SEEDS, Page, label_row, save_sheet, small_run

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 import adasre
-from adasre import storage
-from adasre.cache import local_folder
-from adasre.outputs import read_matches
+from adasre.outputs.tables import read_matches
+from adasre.store import storage
+from adasre.store.cache import local_folder
 from tests.support import CORPUS, ROOT, ROWS, SEED_PAIRS, SEEDS, assert_same_matches, flags_in, mine
 
 

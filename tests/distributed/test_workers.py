@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from adasre.core.errors import AdasreError
+from adasre.core.runner import Failure
 from adasre.distributed.runner import RayRunner
-from adasre.errors import AdasreError
-from adasre.pipeline import prepare
-from adasre.pipeline.runner import Failure
+from adasre.reading import prepare
 from tests.distributed.conftest import encoders_under
 from tests.support import ROWS, assert_same_matches, mine, pairs_in, segments_in, wait_for, write_articles
 

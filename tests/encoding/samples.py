@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 from itertools import islice
 
-from adasre.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention
 
 
 def pair(text, head, tail):

@@ -5,11 +5,11 @@ import pytest
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, DistilBertConfig, DistilBertModel
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Mention
 from adasre.encoding.devices import choose_device, choose_precision, computes_int8
 from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import load_model
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Mention
 from adasre.pairs import DIMENSIONS, FEATURES
 from tests.conftest import TINY_MODEL
 from tests.encoding.samples import example_instances, pair

@@ -4,8 +4,8 @@ import shutil
 import numpy as np
 import pytest
 
+from adasre.core.errors import AdasreError
 from adasre.encoding.model import SHIPPED, Model, load_model
-from adasre.errors import AdasreError
 from tests.conftest import TINY_MODEL
 
 

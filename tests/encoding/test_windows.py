@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adasre.core.instances import Instance, Mention
 from adasre.encoding.model import load_model
 from adasre.encoding.packing import pack, plan_batches
 from adasre.encoding.windows import MENTION_TOKENS, find_windows
-from adasre.instances import Instance, Mention
 from tests.conftest import TINY_MODEL
 from tests.encoding.samples import pair
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from adasre.core.errors import AdasreError
 from adasre.entities import EntityFinder
 from adasre.entities.patterns import TITLES
 from adasre.entities.tags import mentions_from_tags
-from adasre.errors import AdasreError
 from tests.conftest import TINY_MODEL
 
 

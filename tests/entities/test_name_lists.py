@@ -5,11 +5,11 @@ import tracemalloc
 
 import pytest
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import to_table
+from adasre.core.limits import MAX_PAIRS
 from adasre.entities import EntityFinder, look_up, resolve_spec
-from adasre.errors import AdasreError
-from adasre.instances import to_table
 from adasre.reading import Document, read_seeds
-from adasre.reading.limits import MAX_PAIRS
 
 TABLE = 'Name;Type;ID;Aliases\nInternational Business Machines;ORG;Q37156;"IBM|Big Blue"\nArmonk;LOC;;\n'
 

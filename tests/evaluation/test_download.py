@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.evaluation.download import fewrel_folder
 
 # Of the three bytes "{}\n", as sha256sum and `git hash-object` give them.

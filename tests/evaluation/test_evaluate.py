@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from adasre.cli.main import app
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.methods.registry import METHODS
 from adasre.reading import read_labelled
 from tests.conftest import TINY_MODEL

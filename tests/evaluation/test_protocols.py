@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.evaluation import protocols
 from adasre.evaluation.tuning import tuning_benchmark
 from adasre.reading import read_labelled

@@ -8,10 +8,10 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from adasre.methods.baselines.metasre import meta_gradient
-from adasre.methods.feedback import Feedback, GradientWeights, Trial
 from adasre.methods.fitting import ClassifierMethod, adam, fit
 from adasre.methods.similarity import SiameseNetwork
-from adasre.methods.thresholds import HardThreshold, SoftThreshold, Split
+from adasre.methods.snowball.feedback import Feedback, GradientWeights, Trial
+from adasre.methods.snowball.thresholds import HardThreshold, SoftThreshold, Split
 from adasre.pairs import DIMENSIONS, FEATURES
 
 HELPED, HURT = Trial(0.7, 0.5), Trial(0.5, 0.7)

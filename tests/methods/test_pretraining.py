@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from adasre.errors import AdasreError
-from adasre.methods.adaptive import SoftAdaSRE
-from adasre.methods.feedback import Trial
+from adasre.core.errors import AdasreError
 from adasre.methods.similarity import stored_similarity
+from adasre.methods.snowball.adaptive import SoftAdaSRE
+from adasre.methods.snowball.feedback import Trial
 from adasre.training.heads import HeadsObjective
 from adasre.training.loop import train
 from adasre.training.threshold import learn_threshold, meta_learn

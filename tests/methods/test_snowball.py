@@ -8,12 +8,13 @@ from types import ModuleType
 import numpy as np
 import pytest
 
-from adasre.errors import AdasreError
-from adasre.methods import extraction, similarity
+from adasre.core.errors import AdasreError
+from adasre.matching import chain
+from adasre.matching.learning import expand, learn
+from adasre.methods import similarity
 from adasre.methods.corpus import sharing_a_pair
-from adasre.methods.interface import RelationRules
 from adasre.methods.registry import METHODS, configure, method_class
-from adasre.methods.snowball import Growth
+from adasre.methods.snowball.loop import Growth
 from tests.methods.world import TARGET, corpus_relations, instance, pairs_of, prior, selected_rows, task_of
 
 SNOWBALLS = ("snowball", "adasre-soft", "adasre-hard")
@@ -21,7 +22,7 @@ ON_VECTORS = [name for name in METHODS if name != "auto" and not method_class(na
 
 
 def f1_on_corpus(method, task):
-    found = np.isin(np.arange(len(task.corpus)), extraction.expand(method, task).matches.rows)
+    found = np.isin(np.arange(len(task.corpus)), expand(method, task).matches.rows)
     truth = corpus_relations() == TARGET
     return 2 * (found & truth).sum() / (found.sum() + truth.sum())
 
@@ -37,9 +38,9 @@ def test_a_method_finds_the_relation_with_a_prior_and_without(name, preset):
 @pytest.mark.parametrize("name", ON_VECTORS)
 def test_a_corpus_of_nothing_but_the_seeds_is_no_error(name):
     seeds = pairs_of([TARGET] * 2, seed=2)
-    expansion = extraction.expand(configure(name), task_of(seeds, seeds, prior={}))
+    expansion = expand(configure(name), task_of(seeds, seeds, prior={}))
     assert sorted(expansion.matches.rows) == [0, 1]
-    assert all(np.isfinite(array).all() for array in expansion.extractor.arrays.values())
+    assert all(np.isfinite(array).all() for array in expansion.matcher.extractor.arrays.values())
 
 
 @pytest.mark.parametrize("name", ON_VECTORS)
@@ -140,7 +141,7 @@ def test_the_trial_classifier_has_not_seen_the_feedback():
 @pytest.mark.parametrize("name", ["finetune", *SNOWBALLS])
 def test_counter_examples_lower_the_scores_of_their_like(name):
     def scores(task):
-        return extraction.score(extraction.learn(configure(name), task), task.corpus)
+        return chain.score(learn(configure(name), task)[0], task.corpus)
 
     plain = scores(task_of())
     rival = max(range(13, 20), key=lambda relation: plain[corpus_relations() == relation].mean())
@@ -151,7 +152,7 @@ def test_counter_examples_lower_the_scores_of_their_like(name):
 def test_a_row_of_a_forbidden_type_is_never_selected():
     relations = corpus_relations()
     rows = [instance(f"h{n}", f"t{n}", head_type="LOC" if n < 600 else "PER") for n in range(len(relations))]
-    task = task_of(pairs_of(relations, 1, rows), rules=RelationRules(head_types=("PER",)))
+    task = task_of(pairs_of(relations, 1, rows), head_types=("PER",))
     assert min(selected_rows(configure("adasre-hard").learn(task).trace)) >= 600
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from adasre.core.instances import Instance, Mention
 from adasre.encoding.model import load_model
+from adasre.encoding.vectors import encoded
 from adasre.encoding.words import verb_key, word_features
-from adasre.instances import Instance, Mention
-from adasre.methods import extraction
+from adasre.matching.learning import expand
 from adasre.methods.baselines.breds import cluster
 from adasre.methods.baselines.mrefg import MRefG, Nodes
 from adasre.methods.interface import Task
 from adasre.methods.registry import configure
-from adasre.pipeline.vectors import encoded
 from tests.conftest import TINY_MODEL
 from tests.evaluation.sentences import PHRASES, sentences
 
@@ -41,16 +41,14 @@ def task_of(model, corpus, seeds):
 @pytest.mark.parametrize(("name", "preset"), [("breds", "paper"), ("mrefg", "paper"), ("mrefg", "tuned")])
 def test_it_finds_the_relation(model, name, preset):
     corpus = [row for topic in PHRASES for row in stated(topic, 60)]
-    rows = extraction.expand(
-        configure(name, preset=preset), task_of(model, corpus, stated("birthplace", 8, 1))
-    ).matches.rows
+    rows = expand(configure(name, preset=preset), task_of(model, corpus, stated("birthplace", 8, 1))).matches.rows
     assert 2 * (rows < 60).sum() / (len(rows) + 60) > 0.4  # accepting everything gives 0.22
 
 
 @pytest.mark.parametrize("name", ["breds", "mrefg"])
 def test_a_corpus_of_nothing_but_the_seeds_is_no_error(model, name):
     seeds = stated("river", 2)
-    assert len(extraction.expand(configure(name), task_of(model, seeds, seeds)).matches.rows) == 2
+    assert len(expand(configure(name), task_of(model, seeds, seeds)).matches.rows) == 2
 
 
 def test_context_vectors_hold_their_own_words_alone(model):

@@ -4,8 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from adasre.core.instances import Instance, Mention, Seed, to_table
+from adasre.core.relation import Relation
 from adasre.encoding.search import StoredVectors
-from adasre.instances import Instance, Mention, to_table
 from adasre.methods.interface import Task
 from adasre.pairs import CONTEXT, DIMENSIONS, HEAD, TAIL, Pairs
 from adasre.training.heads import HeadsObjective
@@ -16,6 +17,7 @@ OLD, NEW = np.arange(12), np.arange(12, 20)
 TARGET = 12
 _AXES = np.random.default_rng(0).standard_normal((24, DIMENSIONS))
 _CENTRES = np.random.default_rng(1).standard_normal((20, 24))
+_INSTANCES = {}
 
 
 def vectors_of(relations, seed=0):
@@ -35,6 +37,7 @@ def instance(head, tail, note="", head_id=None, tail_id=None, head_type=None):
 
 def pairs_of(relations, seed=0, instances=None):
     instances = instances or [instance(f"h{seed}-{n}", f"t{seed}-{n}") for n in range(len(relations))]
+    _INSTANCES.update((one.key, one) for one in instances)
     return Pairs.of(to_table(instances), StoredVectors([vectors_of(np.asarray(relations, int), seed)]))
 
 
@@ -52,11 +55,13 @@ def corpus_relations():
     return np.tile(np.concatenate([OLD, NEW]), 60)
 
 
-def task_of(corpus=None, seeds=None, **changes):
+def task_of(corpus=None, seeds=None, counter_examples=None, head_types=(), **changes):
     corpus = pairs_of(corpus_relations(), seed=1) if corpus is None else corpus
     seeds = pairs_of([TARGET] * 5, seed=2) if seeds is None else seeds
-    given = {"counter_examples": pairs_of([]), "prior": prior(), **changes}
-    return Task(corpus, seeds, pairs_of([0] * len(seeds), seed=3), **given)
+    labelled = [(seeds, True), (counter_examples := counter_examples or pairs_of([]), False)]
+    given = [Seed("target", _INSTANCES[key], positive) for pairs, positive in labelled for key in pairs.key.tolist()]
+    relation, reversed_seeds = Relation("target", given, head_types=head_types), pairs_of([0] * len(seeds), seed=3)
+    return Task(relation, corpus, seeds, reversed_seeds, counter_examples, **{"prior": prior(), **changes})
 
 
 def selected_rows(trace, phase=None):

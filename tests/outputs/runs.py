@@ -4,12 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from adasre.instances import Instance, Mention, Seed, to_table
-from adasre.methods.extraction import Expansion, Matches
+from adasre.core.instances import Instance, Mention, Seed, to_table
+from adasre.core.relation import Relation
+from adasre.matching.learning import Expansion
+from adasre.matching.matcher import Matcher
+from adasre.matching.matches import Matches
 from adasre.methods.interface import Extractor
-from adasre.outputs import EncoderName, RunSummary, SavedExtractor, relation_result, write_outputs
+from adasre.outputs.results import RunSummary, relation_result
+from adasre.runs.writing import write_outputs
 
-ENCODER = EncoderName("tiny", "f00d", "fp32")
+ENCODER = {"model": "tiny", "fingerprint": "f00d", "precision": "fp32"}
 
 AWKWARD = [
     '=HYPERLINK("http://example.com","x")',
@@ -40,8 +44,9 @@ SEEDS = [founded("Ines", "Seedworks"), founded("Omar", "Sprout")]
 
 
 def saved_extractor(relation, seeds=SEEDS, symmetric=False):
-    extractor = Extractor("auto", 0.5, {"weights": np.arange(3, dtype=np.float32)}, {"symmetric": symmetric})
-    return SavedExtractor(relation, extractor, ENCODER, [Seed(relation, seed) for seed in seeds])
+    extractor = Extractor("auto", 0.5, {"weights": np.arange(3, dtype=np.float32)}, {"rate": 0.5})
+    given = Relation(relation, [Seed(relation, seed) for seed in seeds], [], symmetric)
+    return Matcher(given, extractor, np.ones((len(seeds), 4), np.float32), ENCODER)
 
 
 def result(relation, matches, questions=(), *, scores=None, trace=(), doubts=None, keep=(), symmetric=False):
@@ -52,8 +57,8 @@ def result(relation, matches, questions=(), *, scores=None, trace=(), doubts=Non
     seed_keys = {seed.key for seed in SEEDS}
     origins = ["seed" if instance.key in seed_keys else "classifier" for instance in matches]
     saved = saved_extractor(relation, symmetric=symmetric)
-    expansion = Expansion(saved.extractor, replace(found, origin=np.array(origins, object)), asked, trace, doubts or {})
-    return relation_result(saved, expansion, corpus.take, keep)
+    expansion = Expansion(saved, replace(found, origin=np.array(origins, object)), asked, trace, doubts or {})
+    return relation_result(expansion, corpus.take, keep)
 
 
 def write_run(folder, *results, **summary):

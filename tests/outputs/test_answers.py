@@ -3,21 +3,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from adasre.errors import AdasreError
-from adasre.outputs import current_answers
-from adasre.outputs.answers import Answer, append_answers, read_log
+from adasre.core.errors import AdasreError
 from adasre.reading import read_seeds
+from adasre.runs.answers.access import current_answers
+from adasre.runs.answers.log import Answer, append_answers, read_log
 from tests.outputs.runs import AWKWARD, founded, pair, result, write_run
 
 ADA, BO = founded("Ada", "Acme", id="1"), founded("Bo", "Zed", id="2")
 
 
-def verdicts(run):
-    return list(current_answers(run).verdicts().values())
+def decisions(run):
+    return list(current_answers(run).decisions().values())
 
 
 def said(run):
-    return {(seed.relation, seed.instance.head_name): seed.positive for seed in verdicts(run)}
+    return {(seed.relation, seed.instance.head_name): seed.positive for seed in decisions(run)}
 
 
 def fill_in(run, *changes, delimiter=","):
@@ -54,7 +54,7 @@ def test_a_pair_has_an_answer_for_each_relation(tmp_path):
 
 
 def test_a_new_folder_has_no_answers_and_is_not_created(tmp_path):
-    assert verdicts(tmp_path / "new") == []
+    assert decisions(tmp_path / "new") == []
     assert not (tmp_path / "new").exists()
 
 
@@ -73,7 +73,7 @@ def test_a_damaged_line_is_named(tmp_path):
     append_answers(tmp_path, [Answer("founder", ADA, "yes"), Answer("founder", BO, "maybe")])
 
     with pytest.raises(AdasreError, match=r"answers\.jsonl, line 2"):
-        verdicts(tmp_path)
+        decisions(tmp_path)
 
 
 def test_writers_at_once_lose_nothing(tmp_path):
@@ -88,12 +88,12 @@ def test_writers_at_once_lose_nothing(tmp_path):
 def test_the_sheet_holds_no_formula_and_reads_back_exactly(tmp_path, delimiter):
     questions = [founded(name, "=Acme", id=str(number)) for number, name in enumerate(AWKWARD)]
     write_run(tmp_path, result("=founder", [], questions))
-    assert verdicts(tmp_path) == []
+    assert decisions(tmp_path) == []
 
     rows = fill_in(tmp_path, *[{"label": "Yes"}] * len(questions), delimiter=delimiter)
 
     assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "+", "-", "@"))]
-    assert [(seed.relation, seed.instance) for seed in verdicts(tmp_path)] == [("=founder", q) for q in questions]
+    assert [(seed.relation, seed.instance) for seed in decisions(tmp_path)] == [("=founder", q) for q in questions]
     assert [seed.instance.key for seed in read_seeds(tmp_path / "to-review.csv").seeds] == [q.key for q in questions]
 
 
@@ -116,13 +116,13 @@ def test_a_row_may_be_respelled_corrected_or_swapped(tmp_path, change, expected)
     write_run(tmp_path, result("paid", [], [pair("Ada Lind paid 1,200.50 in 1984.", "Ada Lind", "1,200.50")]))
     fill_in(tmp_path, change)
 
-    assert [(s.instance.head_name, s.instance.tail_name, s.positive) for s in verdicts(tmp_path)] == expected
+    assert [(s.instance.head_name, s.instance.tail_name, s.positive) for s in decisions(tmp_path)] == expected
 
 
 def test_a_row_read_again_does_not_override_the_page(tmp_path):
     write_run(tmp_path, result("founder", [], [ADA, BO]))
     fill_in(tmp_path, {"label": "yes"})
-    verdicts(tmp_path)
+    decisions(tmp_path)
     append_answers(tmp_path, [Answer("founder", ADA, "no")])
     fill_in(tmp_path, {}, {"label": "yes"})
 
@@ -135,4 +135,4 @@ def test_every_bad_row_of_the_sheet_is_named(tmp_path):
     fill_in(tmp_path, {"label": "perhaps so"}, {"label": "yes", "head": "Nobody"})
 
     with pytest.raises(AdasreError, match=r"(?s)2 faults.*to-review\.csv, row 2.*row 3.*Nobody"):
-        verdicts(tmp_path)
+        decisions(tmp_path)

@@ -6,11 +6,12 @@ import pytest
 import rdflib
 from rdflib.namespace import RDF, RDFS
 
-from adasre.cells import unguard
-from adasre.errors import AdasreError
-from adasre.outputs import EXPORT_FORMATS, export, write_matches
-from adasre.outputs.answers import Answer, append_answers
+from adasre.core.cells import unguard
+from adasre.core.errors import AdasreError
+from adasre.outputs.tables import write_matches
 from adasre.reading import read_labelled
+from adasre.runs.answers.log import Answer, append_answers
+from adasre.runs.exporting import EXPORT_FORMATS, export
 from tests.outputs.runs import AWKWARD, founded, result, write_run
 
 RELATION = '=../a/b "of" <x>'

@@ -1,9 +1,9 @@
 import random
 from collections import defaultdict
 
-from adasre.outputs import concat_matches
 from adasre.outputs.graph import build_graph
-from adasre.outputs.picture import PILL, draw
+from adasre.outputs.matches import concat_matches
+from adasre.outputs.report.picture import PILL, draw
 from tests.outputs.runs import founded, pair, result
 
 

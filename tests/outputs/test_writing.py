@@ -5,11 +5,11 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
-from adasre.errors import AdasreError
-from adasre.instances import Seed
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Seed
 from adasre.methods.interface import Selected, Step
-from adasre.outputs import load_extractors, read_matches, write_matches
-from adasre.outputs.extractors import save_extractors
+from adasre.outputs.tables import read_matches, write_matches
+from adasre.runs.extractors import load_extractors, save_extractors
 from tests.outputs.runs import AWKWARD, ENCODER, SEEDS, founded, result, saved_extractor, write_run
 
 
@@ -57,15 +57,15 @@ def test_a_run_without_matches_has_every_file(tmp_path, results):
 def test_extractors_come_back_whatever_their_relations_are_called(tmp_path):
     names = ["../a/b", "Born In", "born in", "CON", "出生于", "x" * 400, "index"]
     answers = [Seed("../a/b", founded("A", "B", document="d", extra={"url": "u"}), positive=False)]
-    saved = [replace(saved_extractor(names[0]), answers=answers), *map(saved_extractor, names[1:])]
+    saved = list(map(saved_extractor, names))
+    saved[0] = replace(saved[0], relation=replace(saved[0].relation, answers=answers, head_types=("PER",)))
     save_extractors(tmp_path / "run", saved)
 
     written = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert {path.parent for path in written} == {tmp_path / "run" / "extractors"}
     assert len({path.name.lower() for path in written}) == 2 * len(names) + 1
     loaded = load_extractors(tmp_path / "run")
-    assert [(one.relation, one.seeds, one.encoder) for one in loaded] == [(o.relation, o.seeds, ENCODER) for o in saved]
-    assert loaded[0].answers == answers
+    assert [(one.relation, one.encoder) for one in loaded] == [(one.relation, ENCODER) for one in saved]
     assert loaded[0].extractor.arrays["weights"].tolist() == [0, 1, 2]
 
 

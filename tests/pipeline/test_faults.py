@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 import adasre
-from adasre.methods.extraction import expand
-from adasre.pipeline import expand as expand_step
+from adasre.matching import expand as expand_step
+from adasre.matching.learning import expand
 from adasre.pipeline import mining
 from tests.support import (
     RELATIONS,
@@ -103,7 +103,7 @@ def test_a_run_that_fails_while_writing_leaves_the_last_result(tmp_path, clean_r
 
 def test_one_failing_relation_spares_the_others_and_the_last_complete_result(tmp_path, clean_run, monkeypatch, command):
     def fragile(method, task, min_score):
-        if task.rules.symmetric:
+        if task.relation.symmetric:
             raise FloatingPointError("overflow")
         return expand(method, task, min_score)
 

@@ -79,7 +79,7 @@ def test_it_refits_from_the_corpus_at_its_new_place_with_all_its_answers(command
 
     refitted = adasre.load(run)
     assert_answers_hold(scores(refitted.matches))
-    assert len(refitted.extractors[0].answers) == len(YES | NO) and len(refitted.matches) > len(YES)
+    assert len(refitted.extractors[0].relation.answers) == len(YES | NO) and len(refitted.matches) > len(YES)
     assert refitted.record["settings"]["corpus"] == str(tmp_path / "corpus.jsonl")
     assert (run / "answers.jsonl").read_bytes() == (FORMAT_1 / "run/answers.jsonl").read_bytes()
 

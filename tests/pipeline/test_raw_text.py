@@ -9,9 +9,9 @@ import pytest
 
 import adasre
 from adasre.entities import EntityFinder
-from adasre.pipeline import prepare
 from adasre.pipeline.inspection import inspect_corpus
 from adasre.pipeline.job import Job
+from adasre.reading import prepare
 from tests.support import SEEDS, assert_same_matches, mine, write_articles
 
 
@@ -40,7 +40,7 @@ def test_a_match_leads_back_to_its_place_in_its_document_and_seeds_get_types(tmp
     for match in run.matches.to_pylist():
         text = (articles["corpus"] / match["document"]).read_text(encoding="utf-8")[match["document_offset"] :]
         assert text[match["head_start"] : match["head_end"]] == match["head"]
-    seed = run.extractors[0].seeds[0].instance
+    seed = run.extractors[0].relation.seeds[0].instance
     assert (seed.head_name, seed.head.type, seed.tail.type) == ("Microsoft", "ORG", "PER")
 
 
@@ -71,7 +71,7 @@ def test_bare_pairs_are_looked_up(tmp_path, articles):
         {"relation": "seat", "head": "BMW", "tail": "Munich"},
     ]
     [saved] = mine(tmp_path, **articles, seeds=seeds).extractors
-    assert {seed.instance.head_name for seed in saved.seeds} == {"Lego", "BMW"}
+    assert {seed.instance.head_name for seed in saved.relation.seeds} == {"Lego", "BMW"}
 
 
 def test_new_text_takes_the_runs_columns_if_it_has_them(tmp_path, articles):

@@ -1,18 +1,19 @@
 import pytest
 
 from adasre.config import RelationSettings
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Mention, Seed
+from adasre.core.progress import SILENT
+from adasre.core.runner import Hardware
+from adasre.encoding.encode import Encoding, encode_missing, faster_model
 from adasre.encoding.model import load_model
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Mention, Seed
+from adasre.matching.expand import Expanding, write_examples
 from adasre.methods.registry import configure
-from adasre.pipeline.encode import Encoding, encode_missing, faster_model
-from adasre.pipeline.expand import Expanding, write_examples
-from adasre.pipeline.progress import SILENT
-from adasre.pipeline.relations import checked, relations_of
-from adasre.pipeline.runner import Hardware, InProcess
-from adasre.pipeline.seed_types import typed_from_corpus
-from adasre.pipeline.shards import write_instances
+from adasre.pipeline.in_process import InProcess
 from adasre.reading import SeedSet
+from adasre.relations.entity_types import typed_from_corpus
+from adasre.relations.gathering import checked, relations_of
+from adasre.store.shards import write_instances
 from tests.conftest import TINY_MODEL
 
 
@@ -28,18 +29,17 @@ def test_a_task_holds_seeds_then_answers_with_reversals_counter_examples_and_riv
     seeds = [Seed("a", pair(n)) for n in (1, 2, 2, 3)] + [Seed("a", pair(4), False), Seed("b", pair(5))]
     answers = [Seed("a", pair(6)), Seed("a", pair(3), False), Seed("gone", pair(7))]
     relations = relations_of(seeds, answers, {"a": RelationSettings(symmetric=True, head_types="PER")})
-    examples, lessons = write_examples(relations, str(tmp_path))
+    examples = write_examples(relations, str(tmp_path))
     corpus = write_instances(str(tmp_path), map(pair, range(10)))
     encoding = Encoding.of(load_model(TINY_MODEL), Hardware("cpu", "fp32"), str(tmp_path))
     assert encode_missing(encoding, [corpus, examples], InProcess(), SILENT) == 10 + 4  # only the reversals are new
 
-    expanding = Expanding(encoding, corpus, examples, lessons, configure("finetune"), None)
-    task, other = expanding.task(0), expanding.task(1)
-    assert (task.seeds.key.tolist(), task.reviewed) == (keys(1, 2, 6), 1)
+    task, other = map(Expanding(encoding, corpus, relations, configure("finetune"), None).task, relations)
+    assert (task.seeds.key.tolist(), task.relation.approved) == (keys(1, 2, 6), 1)
     assert task.reversed_seeds.key.tolist() == [pair(number).reversed().key for number in (1, 2, 6)]
     assert task.counter_examples.key.tolist() == keys(4, 3)
     assert [rival.key.tolist() for rival in task.rivals] == [keys(5)]
-    assert (task.rules.symmetric, task.rules.head_types, other.rules.symmetric) == (True, ("PER",), False)
+    assert (task.relation.symmetric, task.relation.head_types, other.relation.symmetric) == (True, ("PER",), False)
     assert task.corpus is other.corpus
 
 
@@ -47,7 +47,7 @@ def test_from_gathers_labels_under_one_name():
     seeds = [Seed("EFFECT", pair(1)), Seed("MECHANISM", pair(1), False), Seed("MECHANISM", pair(2)), Seed("x", pair(3))]
     declared = {"interacts": RelationSettings.model_validate({"from": ["EFFECT", "MECHANISM"]})}
     merged, other = relations_of(seeds, [], declared)
-    assert (merged.name, merged.instances(True), merged.instances(False)) == ("interacts", [pair(1), pair(2)], [])
+    assert (merged.name, merged.examples, merged.counter_examples) == ("interacts", [pair(1), pair(2)], [])
     assert other.name == "x"
 
 

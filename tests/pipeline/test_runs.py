@@ -8,7 +8,8 @@ import pyarrow as pa
 import pytest
 
 import adasre
-from adasre.pipeline import prepare, shards
+from adasre.reading import prepare
+from adasre.store import shards
 from tests.support import RELATIONS, ROWS, SEED_PAIRS, SEEDS, assert_same_matches, mine, write_rows
 
 NEW_RELATION = "leads,Tim Cook leads Apple.,Tim Cook,Apple,yes\nleads,Ann Lee runs Acme.,Ann Lee,Acme,yes\n"

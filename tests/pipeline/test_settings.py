@@ -1,7 +1,7 @@
 import pytest
 
 from adasre.config import load_settings
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 
 @pytest.fixture

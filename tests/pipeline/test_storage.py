@@ -7,8 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
-from adasre import storage
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.store import storage
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):

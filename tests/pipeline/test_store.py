@@ -4,12 +4,13 @@ import resource
 import numpy as np
 import pytest
 
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, Mention, to_table
+from adasre.encoding import units, vectors
 from adasre.encoding.model import load_model
 from adasre.encoding.store import VectorStore
-from adasre.errors import AdasreError
-from adasre.instances import Instance, Mention, to_table
 from adasre.pairs import DIMENSIONS
-from adasre.pipeline import units, vectors
+from adasre.store.cache import code_version
 from tests.conftest import TINY_MODEL
 
 
@@ -99,3 +100,9 @@ def test_longer_sentences_make_smaller_units(monkeypatch):
     model, wanted = load_model(TINY_MODEL), np.ones(600, bool)
     short, long = (to_table(meeting(number, " word" * words) for number in range(600)) for words in (0, 200))
     assert len(units.cut_units(long, wanted, model, "cpu")) > 10 * len(units.cut_units(short, wanted, model, "cpu"))
+
+
+def test_the_version_of_code_that_has_moved_is_an_error():
+    assert code_version("methods") != code_version("methods", "pairs")
+    with pytest.raises(ModuleNotFoundError, match="pipeline/prepare"):
+        code_version("methods", "pipeline/prepare")

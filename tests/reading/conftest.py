@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adasre.config import load_settings
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.reading import read_corpus
 from tests.reading.conftest import refusal
 

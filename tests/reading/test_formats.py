@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.reading import Document, ReadOptions, list_files, read_corpus, read_labelled, read_seeds
 from tests.reading.conftest import names, refusal, triples
 

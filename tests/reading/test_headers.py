@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.reading import ReadOptions, read_corpus, read_seeds, row_label, seed_rows
 from tests.reading.conftest import names, refusal, row
 

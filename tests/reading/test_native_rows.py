@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adasre.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention
 from adasre.reading import ReadOptions, list_files, read_corpus, read_labelled, read_seeds
 from tests.reading.conftest import names, refusal, row
 

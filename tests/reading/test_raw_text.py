@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adasre.core.limits import MAX_SENTENCE
 from adasre.reading import Document, ReadOptions, documents_from_table, documents_to_table, read_corpus
-from adasre.reading.limits import MAX_SENTENCE
 from adasre.reading.sentences import sentence_spans
 from tests.reading.conftest import refusal
 

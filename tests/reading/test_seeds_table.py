@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adasre.cells import guard
+from adasre.core.cells import guard
 from adasre.reading import BarePair, read_labelled, read_seeds, row_label, row_seed, seed_rows
 from tests.reading.conftest import refusal, triples
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from starlette.testclient import TestClient
 
 import adasre
-from adasre.outputs import export
 from adasre.review.app import create_app
-from adasre.review.desk import Desk
+from adasre.review.queue import ReviewQueue
+from adasre.runs.exporting import export
 from tests.outputs.runs import pair
 from tests.support import SETTINGS
 
@@ -34,7 +34,7 @@ def small_run(out, **changes):
 
 class Page:
     def __init__(self, run):
-        self._desk = Desk(run)
+        self._desk = ReviewQueue(run)
         app = create_app(self._desk, lambda: adasre.load(run).refit(), "secret")
         self._client = TestClient(app, base_url="http://127.0.0.1/secret")
 

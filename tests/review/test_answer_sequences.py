@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import adasre
-from adasre.outputs import read_matches
+from adasre.outputs.tables import read_matches
 from tests.review.reviewing import PAIRS, Page, everywhere, exported, save_sheet, scores, sheet_rows, small_run
 
 STEPS = 40
@@ -35,19 +35,19 @@ class Model:
         elif about := [place for place, answer in enumerate(self.answers) if answer[0] == names]:
             del self.answers[about[-1]]
 
-    def verdicts(self):
+    def decisions(self):
         self.look_at_sheet()
-        verdicts = {}
+        decisions = {}
         for names, label, _ in self.answers:
-            verdicts |= {names: False, names[::-1]: True} if label == "swap" else {names: label == "yes"}
-        return verdicts
+            decisions |= {names: False, names[::-1]: True} if label == "swap" else {names: label == "yes"}
+        return decisions
 
     def trained(self, stored):
-        self.alone |= {names: stored.get(names) for names in PAIRS.keys() - self.verdicts().keys()}
+        self.alone |= {names: stored.get(names) for names in PAIRS.keys() - self.decisions().keys()}
         self.sheet, self.seen, self.sheets = {}, {}, self.sheets + 1
 
     def graph(self):
-        answered = {names: "answer" if positive else None for names, positive in self.verdicts().items()}
+        answered = {names: "answer" if positive else None for names, positive in self.decisions().items()}
         return {names: score for names, score in (self.alone | answered).items() if score}
 
 
@@ -93,8 +93,8 @@ def test_the_latest_answer_wins_after_any_sequence(tmp_path, seed):
             assert page.send("retrain")["unlearned"] == 0, done
             [saved] = adasre.load(run).extractors
             assert {
-                (one.instance.head_name, one.instance.tail_name): one.positive for one in saved.answers
-            } == model.verdicts(), done
+                (one.instance.head_name, one.instance.tail_name): one.positive for one in saved.relation.answers
+            } == model.decisions(), done
             model.trained(scores(read_matches(run)))
         else:
             names = chance.choice(BUSY)

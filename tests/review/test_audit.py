@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import binomtest
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.review.audit import Audit, draw_sample
 from tests.outputs.runs import SEEDS, founded, result
 

@@ -3,9 +3,9 @@ from itertools import permutations
 
 import pytest
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Labelled
 from adasre.evaluation.gold import score_run
-from adasre.instances import Labelled
 from tests.outputs.runs import founded, pair, result, saved_extractor
 
 FOUNDER = [saved_extractor("founder")]

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import adasre
-from adasre.outputs import write_matches
+from adasre.outputs.tables import write_matches
 from adasre.pipeline import mining
 from tests.review.reviewing import (
     CORPUS,
@@ -190,7 +190,7 @@ def test_answers_follow_every_rename(run, alone, match, missed):
         ("maker", {"seeds": relabelled}),
     ]:
         [saved] = small_run(run, **change).extractors
-        assert (saved.relation, len(saved.answers)) == (name, 2)
+        assert (saved.relation.name, len(saved.relation.answers)) == (name, 2)
         assert everywhere(run)[missed] == "answer" and Page(run).history() == {match: "no", missed: "yes"}
 
     for names in (match, missed):

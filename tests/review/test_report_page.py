@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from adasre.methods.interface import Selected, Step
 from adasre.outputs.marking import marked
-from adasre.outputs.report import MATCHES_IN_ALL
+from adasre.outputs.report.render import MATCHES_IN_ALL
 from tests.outputs.runs import AWKWARD, founded, pair, result, write_run
 
 

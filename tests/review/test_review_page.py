@@ -3,9 +3,11 @@ import signal
 from playwright.sync_api import expect
 
 import adasre
-from adasre.outputs import current_answers, load_extractors, read_matches
-from adasre.outputs.answers import read_log
 from adasre.outputs.matches import instance_of
+from adasre.outputs.tables import read_matches
+from adasre.runs.answers.access import current_answers
+from adasre.runs.answers.log import read_log
+from adasre.runs.extractors import load_extractors
 from tests.conftest import TINY_MODEL
 from tests.outputs.runs import AWKWARD, founded, result, write_run
 
@@ -35,7 +37,7 @@ def test_answer_retrain_kill_restart_and_find_every_answer(page, start_server, t
     server, address = start_server(*command)
     page.goto(address)
     press(page, *"ynnsn")
-    answers = list(current_answers(run).verdicts().values())
+    answers = list(current_answers(run).decisions().values())
     assert [answer.label for answer in read_log(run)] == ["yes", "no", "no", "swap", "no"]
     expect(page.locator("#unlearned")).to_have_text("5 answers to learn from")
 

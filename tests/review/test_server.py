@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from adasre.errors import AdasreError
-from adasre.outputs.answers import read_log
+from adasre.core.errors import AdasreError
 from adasre.review import serve
+from adasre.runs.answers.log import read_log
 from tests.outputs.runs import founded, result, write_run
 
 ADA = founded("Ada", "Acme")

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import torch
 
+from adasre.core.instances import Labelled
 from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import load_model
-from adasre.instances import Labelled
 from adasre.training.contrast import ContrastObjective
 from adasre.training.data import TrainingData, read_training_rows
 from adasre.training.denials import generated, negated

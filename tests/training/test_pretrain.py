@@ -9,10 +9,10 @@ import psutil
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from adasre.core.errors import AdasreError
+from adasre.core.progress import SILENT
 from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import load_model
-from adasre.errors import AdasreError
-from adasre.pipeline.progress import SILENT
 from adasre.training.pretrain import Pretraining, Recipe
 from tests.conftest import TINY_MODEL
 from tests.encoding.samples import example_instances

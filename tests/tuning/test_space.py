@@ -1,6 +1,6 @@
 import pytest
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.methods.registry import METHODS, configure
 from adasre.training.sweep_space import Dimension, load_space, method_of
 

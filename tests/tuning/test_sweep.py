@@ -8,9 +8,9 @@ import yaml
 
 import adasre
 from adasre.config import load_settings
+from adasre.core.errors import AdasreError
+from adasre.core.progress import SILENT
 from adasre.distributed.tune import run_sweep
-from adasre.errors import AdasreError
-from adasre.pipeline.progress import SILENT
 from adasre.training.sweep import Sweep
 from adasre.training.sweep_space import load_space
 from jobs.tune import main as tune
@@ -67,7 +67,7 @@ def test_failed_trials_are_an_error_that_loses_nothing_and_are_tried_again(data,
     sweep = Sweep.prepare([str(data)], (), space, 2, 1, load_settings({"model": TINY_MODEL}), SILENT)
     (tmp_path / "best.yaml").write_text("earlier")
     with pytest.raises(AdasreError, match="All 2 trials failed, the first with KeyError"):
-        run_sweep(replace(sweep, stage=replace(sweep.stage, truth={})), space, 2, str(tmp_path), TINY_MODEL, SILENT)
+        run_sweep(replace(sweep, testbed=replace(sweep.testbed, truth={})), space, 2, str(tmp_path), TINY_MODEL, SILENT)
     assert (tmp_path / "best.yaml").read_text() == "earlier"
     assert run_sweep(sweep, space, 2, str(tmp_path), TINY_MODEL, SILENT) == (tmp_path / "best.yaml").read_text()
 

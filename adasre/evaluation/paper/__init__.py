@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from adasre.errors import AdasreError
+from adasre.core.errors import AdasreError
 from adasre.evaluation.paper import comparisons, figures, planted, rounds, similarities
 from adasre.evaluation.playing import Evaluation
 
@@ -25,7 +25,7 @@ def files(benchmark: str, evaluation: Evaluation, methods: Sequence[str]) -> dic
     if benchmark == "fewrel":
         table4, table5, claims = comparisons.ablations(evaluation)
         table3, figure4 = rounds.measure(evaluation)
-        figure2, histograms = similarities.measure(evaluation.stage)
+        figure2, histograms = similarities.measure(evaluation.testbed)
         tables |= {"table3": table3, "table4": table4, "table5": table5, "figure2": figure2, "figure4": figure4}
         tables |= {"planted": planted.measure(evaluation), "claims": claims}
         images = {"figure2.png": figures.similarities(histograms), "figure4.png": figures.rounds(figure4)}

@@ -10,11 +10,11 @@ from adasre.evaluation.benchmark import Episode
 from adasre.evaluation.metrics import interval
 from adasre.evaluation.paper.comparisons import PRESETS
 from adasre.evaluation.playing import Evaluation
-from adasre.evaluation.stage import Stage
 from adasre.evaluation.tables import Table
+from adasre.evaluation.testbed import Testbed
 from adasre.methods.registry import configure
 from adasre.methods.similarity import rank
-from adasre.methods.snowball import Growth, Snowball
+from adasre.methods.snowball.loop import Growth, Snowball
 
 RIGHT, WRONG = 8, 2
 KINDS = ("random", "most similar")
@@ -30,7 +30,7 @@ class Planting:
 
 def measure(evaluation: Evaluation) -> Table:
     methods = {preset: cast(Snowball, configure("adasre-soft", preset=preset)) for preset in PRESETS}
-    works = {preset: (partial(plant, method), evaluation.stage.episodes) for preset, method in methods.items()}
+    works = {preset: (partial(plant, method), evaluation.testbed.episodes) for preset, method in methods.items()}
     found = dict(evaluation.gather("Planted errors", works))
     rows = []
     for preset, heading in PRESETS.items():
@@ -46,12 +46,12 @@ def measure(evaluation: Evaluation) -> Table:
     return Table("Planted errors", note, columns, rows)
 
 
-def plant(method: Snowball, stage: Stage, episode: Episode) -> list[Planting]:
-    growth, truth = Growth(method, stage.task(episode)), stage.truth["corpus"][episode.relation]
+def plant(method: Snowball, testbed: Testbed, episode: Episode) -> list[Planting]:
+    growth, truth = Growth(method, testbed.task(episode)), testbed.truth["corpus"][episode.relation]
 
     def most_similar(mask: np.ndarray, count: int) -> np.ndarray:
         rows = np.flatnonzero(mask & growth.selectable)
-        return rank(growth.similarity, stage.corpus.vectors, rows, growth.vectors)[0][:count]
+        return rank(growth.similarity, testbed.corpus.vectors, rows, growth.vectors)[0][:count]
 
     right, plantings = most_similar(truth, RIGHT), []
     anywhere = growth.learner.random.choice(np.flatnonzero(~truth), WRONG, replace=False)

@@ -10,12 +10,13 @@ from adasre.evaluation.benchmark import Episode
 from adasre.evaluation.paper import published
 from adasre.evaluation.paper.comparisons import PRESETS
 from adasre.evaluation.playing import Evaluation
-from adasre.evaluation.stage import Stage
 from adasre.evaluation.tables import Table
-from adasre.methods import classifier
+from adasre.evaluation.testbed import Testbed
+from adasre.matching import chain
+from adasre.matching.matcher import Matcher
 from adasre.methods.registry import configure
 from adasre.methods.similarity import mean_similarity
-from adasre.methods.snowball import Snowball
+from adasre.methods.snowball.loop import Snowball
 
 DEPTHS = (5, 10, 20, 50)
 SEEDS = 5
@@ -30,8 +31,8 @@ class Course:
 
 
 def measure(evaluation: Evaluation) -> tuple[Table, Table]:
-    stage = evaluation.stage
-    episodes = {"training": stage.old_episodes, "new": [one for one in stage.episodes if len(one.seeds) == SEEDS]}
+    testbed = evaluation.testbed
+    episodes = {"training": testbed.old_episodes, "new": [one for one in testbed.episodes if len(one.seeds) == SEEDS]}
     works = {
         (name, preset, kind): (partial(follow, cast(Snowball, configure(name, preset=preset))), chosen)
         for name in published.RANKING
@@ -68,12 +69,14 @@ def measure(evaluation: Evaluation) -> tuple[Table, Table]:
     return ranking, growth
 
 
-def follow(method: Snowball, stage: Stage, episode: Episode) -> list[Course]:
-    queries, truth, by_round = stage.queries["open"], stage.truth["open"][episode.relation], []
-    for growth in method.grow(stage.task(episode)):
-        accepted = classifier.score(growth.extractor(), queries) >= method.cut
-        correct = 100 * (accepted & truth).sum()
-        by_round.append((correct / max(accepted.sum(), 1), correct / max(truth.sum(), 1)))
+def follow(method: Snowball, testbed: Testbed, episode: Episode) -> list[Course]:
+    queries, truth, by_round = testbed.queries["open"], testbed.truth["open"][episode.relation], []
+    task = testbed.task(episode)
+    for growth in method.grow(task):
+        matcher = Matcher(task.relation, growth.extractor(), task.seeds.matrix())
+        accepted = truth[chain.accepted(matcher, chain.score(matcher, queries))]
+        correct = 100 * accepted.sum()
+        by_round.append((correct / max(len(accepted), 1), correct / max(truth.sum(), 1)))
     by_round += by_round[-1:] * (method.rounds + 1 - len(by_round))
     similarities = mean_similarity(growth.similarity, queries.vectors, np.arange(len(queries)), growth.vectors)
     ranked = truth[np.argsort(-similarities, kind="stable")]

@@ -6,8 +6,8 @@ import numpy as np
 
 from adasre.evaluation.benchmark import Episode
 from adasre.evaluation.paper.rounds import SEEDS
-from adasre.evaluation.stage import Stage
 from adasre.evaluation.tables import Table
+from adasre.evaluation.testbed import Testbed
 from adasre.methods.similarity import mean_similarity, similarity_of
 from adasre.pairs import Array
 
@@ -32,9 +32,9 @@ class Histogram:
         return float(EDGES[self.f1.argmax()])
 
 
-def measure(stage: Stage) -> tuple[Table, list[Histogram]]:
-    episodes = (one for one in stage.episodes if one.draw == 0 and len(one.seeds) == SEEDS)
-    histograms = sorted((_histogram(stage, one) for one in episodes), key=lambda histogram: histogram.best_threshold)
+def measure(testbed: Testbed) -> tuple[Table, list[Histogram]]:
+    episodes = (one for one in testbed.episodes if one.draw == 0 and len(one.seeds) == SEEDS)
+    histograms = sorted((_histogram(testbed, one) for one in episodes), key=lambda histogram: histogram.best_threshold)
     rows = [
         [one.relation, round(100 * one.best_threshold, 2), *np.array([one.f1.max(), one.f1[FIXED]]).round(2).tolist()]
         for one in histograms
@@ -47,7 +47,9 @@ def measure(stage: Stage) -> tuple[Table, list[Histogram]]:
     return Table("Figure 2: similarities in the corpus", note, columns, rows, "figure2.png"), histograms
 
 
-def _histogram(stage: Stage, episode: Episode) -> Histogram:
-    task, own = stage.task(episode), stage.truth["corpus"][episode.relation]
-    similarities = mean_similarity(similarity_of(task), stage.corpus.vectors, np.arange(len(own)), task.seeds.matrix())
+def _histogram(testbed: Testbed, episode: Episode) -> Histogram:
+    task, own = testbed.task(episode), testbed.truth["corpus"][episode.relation]
+    similarities = mean_similarity(
+        similarity_of(task), testbed.corpus.vectors, np.arange(len(own)), task.seeds.matrix()
+    )
     return Histogram(episode.relation, *(np.histogram(similarities[rows], EDGES)[0] for rows in (own, ~own)))

@@ -102,8 +102,8 @@ class Growth:
         situation = {
             "clusters.tightness": float(tightness),
             "clusters.share": float(max(np.log(members / (corpus_size + SMALL_CORPUS_ROWS)), -8)),
-            "relation.seeds": float(np.log(min(count - self.task.reviewed + 1, 20))),
-            "relation.approved": float(np.log(min(self.task.reviewed + 1, 20))),
+            "relation.seeds": float(np.log(min(count - self.task.relation.approved + 1, 20))),
+            "relation.approved": float(np.log(min(self.task.relation.approved + 1, 20))),
             "relation.refused": float(np.log(min(known.refused_count + 1, 20))),
             "relation.self_trained": float(self_trained),
         }
@@ -114,7 +114,7 @@ class Growth:
         answers = np.arange(self.labelled) < count
         loss = float(np.logaddexp(0, np.where(answers, -1, 1) * logits[: self.labelled]).mean())
         # The first seeds were chosen by the user, not from among the judged, so they say nothing of its errors.
-        asked = slice(count - self.task.reviewed, self.labelled)
+        asked = slice(count - self.task.relation.approved, self.labelled)
         verdict = replace(verdict, correction=correction(known.pairs.points[asked], logits[asked], answers[asked]))
         chances = verdict.chances(logits, known.pairs)
         lowest_hope = self._gate_scores[chances[self.sampled] > HOPELESS].min(initial=0.5)

@@ -56,7 +56,7 @@ class Auto:
             if drifted:
                 break
             last, selected = following, selected | added
-        doubts = doubtful_seeds(growth.known, len(task.seeds) - task.reviewed)
+        doubts = doubtful_seeds(growth.known, len(task.seeds) - task.relation.approved)
         cut = growth.best_cut(last) if self.cut is None else self.cut
         return Learned(last.verdict.extractor(self.name, cut), trace, doubts)
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from adasre import storage
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.faults import FileFault, RowFault, quoted
 from adasre.reading.files import File
 from adasre.reading.formats.links import link
 from adasre.reading.items import Annotated
 from adasre.reading.offsets import Mark, place_marks
 from adasre.reading.row import Context
+from adasre.store import storage
 
 _ENTITY = re.compile(r"(T\S*)\s+(\S+) (\d+) ((?:\d+;\d+ )*)(\d+)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+) (\S+?):(\S+) (\S+?):(\S+)\s*")

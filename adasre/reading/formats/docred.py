@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate, pairwise, product
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.items import Annotated, Link
 from adasre.reading.offsets import join_tokens, token_span
 from adasre.reading.row import Context, Record, optional_text

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.formats.opennre import relations_of
 from adasre.reading.items import Example
 from adasre.reading.offsets import join_tokens, token_span

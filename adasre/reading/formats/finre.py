@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.faults import RowFault
 from adasre.reading.files import File
 from adasre.reading.formats.occurrences import choose_occurrences

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.faults import RowFault
 from adasre.reading.formats.links import link
 from adasre.reading.items import Annotated, Link

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.items import UNNAMED, Link
 from adasre.reading.row import optional_text

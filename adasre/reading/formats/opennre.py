@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.columns import Columns
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.formats.occurrences import choose_occurrences

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.files import File
 from adasre.reading.formats.tags import strip_tags

@@ -1,7 +1,7 @@
 """A table that a person types: a sentence, a head and a tail a row, with offsets or without."""
 
-from adasre.cells import unguard
-from adasre.instances import Mention
+from adasre.core.cells import unguard
+from adasre.core.instances import Mention
 from adasre.reading.columns import Columns, column_key
 from adasre.reading.faults import RowFault, quoted
 from adasre.reading.formats.occurrences import choose_occurrences

@@ -1,6 +1,6 @@
 """TACRED and Re-TACRED: `token`, with a subject and an object whose end offsets are inclusive."""
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.formats.opennre import relations_of
 from adasre.reading.items import Example
 from adasre.reading.offsets import join_tokens, token_span, whole_number

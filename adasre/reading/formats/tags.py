@@ -2,7 +2,7 @@
 
 import re
 
-from adasre.instances import Mention
+from adasre.core.instances import Mention
 from adasre.reading.faults import RowFault
 
 

@@ -1,0 +1,1 @@
+"""What every other part speaks of: instances, relations, errors, limits, progress and runners."""

@@ -1,0 +1,1 @@
+"""The one chain that accepts a pair: shortlist, verify, decide."""

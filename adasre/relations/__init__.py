@@ -1,0 +1,1 @@
+"""From seeds, answers and settings to the relations that a run learns."""

@@ -1,0 +1,81 @@
+"""The user's seeds and answers, read, checked and made like the corpus's own rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from adasre.config import Settings
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Seed
+from adasre.core.records import seed_from, seed_record
+from adasre.entities import EntityFinder, look_up
+from adasre.entities.candidates import Finding
+from adasre.reading import BarePair, SeedSet, read_seeds
+from adasre.reading.prepare import Corpus
+from adasre.relations.entity_types import check_declared_types, typed_from_corpus
+from adasre.relations.gathering import checked, labels_by_relation, listed, relations_of, shortages
+from adasre.runs.answers.access import current_answers
+from adasre.runs.answers.renames import Renames, next_renames
+from adasre.store.cache import entry_name
+from adasre.store.entries import read_entry, write_entry
+
+
+@dataclass(frozen=True)
+class GivenAnswers:
+    decisions: Sequence[Seed]
+    renames: Renames  # that they followed
+    shortages: Mapping[str, str]  # as far as they show before bare pairs are looked up
+
+
+def given_seeds(settings: Settings) -> SeedSet:
+    sources = settings.seeds
+    if len(sources) > 1 and not all(isinstance(source, str) for source in sources):
+        raise AdasreError("Give the seeds as paths, or as one list or table of rows, not as a mixture.")
+    return checked(read_seeds(sources if len(sources) > 1 else sources[0], settings.read_options), settings.relations)
+
+
+def given_answers(settings: Settings, seeds: Sequence[Seed], pairs: Sequence[BarePair] = ()) -> GivenAnswers:
+    """Those that stand in `out`, for the relations of these seeds. Refuses if they leave none to learn."""
+    declared = settings.relations
+    labels = labels_by_relation([*(seed.relation for seed in seeds), *(pair.relation for pair in pairs)], declared)
+    renames = next_renames(settings.out, labels)
+    decisions = list(current_answers(settings.out, renames=renames).decisions(settings.symmetric).values())
+    open_ended = labels_by_relation((pair.relation for pair in pairs if pair.positive), declared)
+    short = shortages(one for one in relations_of(seeds, decisions, declared) if one.name not in open_ended)
+    if short.keys() == labels.keys():
+        raise AdasreError(f"No relation can be learned, and {settings.out} is as it was.\n{listed(short)}")
+    return GivenAnswers(decisions, renames, short)
+
+
+def check_searchable(given: SeedSet, corpus: Corpus, settings: Settings) -> None:
+    if given.pairs and settings.sample and len(corpus.documents):
+        raise AdasreError(
+            "Seeds without a sentence are looked up in all of the raw text, of which --sample reads only a part. "
+            "Leave out --sample, or give each seed a sentence."
+        )
+
+
+def ground_seeds(given: SeedSet, corpus: Corpus, settings: Settings, finding: Finding | None, whole: bool) -> SeedSet:
+    """Bare pairs become the corpus's sentences, and mentions get their types from where the corpus got its own.
+
+    `finding` is the entity step, if there is raw text. The corpus is not `whole` if that step saw only a sample of it.
+    """
+    if given.pairs:
+        given = checked(look_up(given, corpus.pairs.tables()), settings.relations)
+    if finding:
+        given = _typed_by_finder(given, settings, finding)
+    elif settings.entities:
+        given = replace(given, notes=(*given.notes, "The corpus marks its own mentions, so --entities is not used."))
+    notes = check_declared_types(settings.relations, corpus.pairs, whole)
+    return replace(given, seeds=tuple(typed_from_corpus(given.seeds, corpus.pairs)), notes=(*given.notes, *notes))
+
+
+def _typed_by_finder(given: SeedSet, settings: Settings, finding: Finding) -> SeedSet:
+    """Cached, as loading a NER model would be most of a repeated run."""
+    name = entry_name(finding.fingerprint, list(map(seed_record, given.seeds)), given.origins)
+    entry = read_entry(settings.cache, "entities", name)
+    if entry is None:
+        finder = EntityFinder(settings.entities) if settings.ray else finding.finder  # a driver may have no GPU
+        seeds, missed = finder.type_seeds(given.seeds, given.origins)
+        entry = {"seeds": list(map(seed_record, seeds)), "missed": missed}
+        write_entry(settings.cache, "entities", name, entry)
+    return replace(given, seeds=tuple(map(seed_from, entry["seeds"])), notes=(*given.notes, *entry["missed"]))

@@ -1,0 +1,1 @@
+"""The user's answers, from the page or the sheet."""

@@ -1,0 +1,1 @@
+"""Local and object storage, the cache, and the shards in it."""

@@ -1,0 +1,18 @@
+"""Small JSON entries of the cache. Each is written last, and so marks a piece of work as finished."""
+
+import json
+from typing import Any
+
+from adasre.store import storage
+
+
+def read_entry(cache: str, kind: str, name: str) -> dict[str, Any] | None:
+    """None if it is missing or damaged: the work is then done again."""
+    try:
+        return json.loads(storage.read_bytes(storage.join(cache, kind, f"{name}.json")))
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def write_entry(cache: str, kind: str, name: str, entry: dict[str, Any]) -> None:
+    storage.write_bytes(storage.join(cache, kind, f"{name}.json"), json.dumps(entry).encode())

@@ -1,0 +1,136 @@
+"""Instances on disk: Parquet files in the cache, named by their content."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from adasre.core.instances import SCHEMA, Instance, to_table
+from adasre.pairs import PAIR_COLUMNS, Array
+from adasre.store import storage
+from adasre.store.cache import content_name, entry_name, local_copy
+
+SHARD_ROWS = 32_768
+SHARD_BYTES = 1 << 26  # long texts fill a shard sooner
+BATCH_ROWS = 1024
+
+
+@dataclass(frozen=True)
+class Shard:
+    location: str
+    size: int
+    rows: int
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.location).name
+
+    def read(self, columns: Sequence[str] | None = None) -> pa.Table:
+        with pq.ParquetFile(local_copy(storage.FileInfo(self.location, self.size, 0))) as file:
+            return file.read(columns)
+
+
+@dataclass(frozen=True)
+class Shards:
+    """Rows are numbered through all the parts."""
+
+    parts: tuple[Shard, ...]
+
+    def __len__(self) -> int:
+        return sum(shard.rows for shard in self.parts)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Shards, (self.parts,)  # a worker reads the columns itself
+
+    @property
+    def fingerprint(self) -> str:
+        return entry_name(self.record())
+
+    def record(self) -> list[tuple[str, int, int]]:
+        return [(shard.name, shard.size, shard.rows) for shard in self.parts]
+
+    @classmethod
+    def restore(
+        cls, cache: str, record: Sequence[tuple[str, int, int]], present: set[tuple[str, int]]
+    ) -> "Shards | None":
+        """None if one of them was pruned or cut short. `present` is from `cached_shards`."""
+        parts = tuple(Shard(storage.join(cache, "shards", name), size, rows) for name, size, rows in record)
+        return cls(parts) if all((shard.location, shard.size) in present for shard in parts) else None
+
+    @cached_property
+    def pair_columns(self) -> pa.Table:
+        """All that methods see of the rows, without any text."""
+        empty = SCHEMA.empty_table().select(PAIR_COLUMNS)
+        return pa.concat_tables([empty, *self.tables(PAIR_COLUMNS)]).combine_chunks()
+
+    def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        return (shard.read(columns) for shard in self.parts)
+
+    def take(self, rows: Array) -> pa.Table:
+        """Those rows in that order. Only their shards are read, one at a time."""
+        starts = np.cumsum([0, *(shard.rows for shard in self.parts)])
+        shard_of = np.searchsorted(starts, rows, side="right") - 1
+        taken = [self.parts[n].read().take(rows[shard_of == n] - starts[n]) for n in np.unique(shard_of)]
+        table = pa.concat_tables(taken) if taken else SCHEMA.empty_table()
+        return table.take(np.argsort(np.argsort(shard_of, kind="stable")))
+
+
+class ShardWriter:
+    """Takes any number of instances, and holds only a batch of them as Python objects."""
+
+    def __init__(self, cache: str) -> None:
+        self._cache = cache
+        self._batch: list[Instance] = []
+        self._tables: list[pa.Table] = []
+        self._rows = self._bytes = 0
+        self._parts: list[Shard] = []
+
+    def add(self, instance: Instance) -> None:
+        self._batch.append(instance)
+        if len(self._batch) == BATCH_ROWS:
+            self._end_batch()
+
+    def add_table(self, table: pa.Table) -> None:
+        self._tables.append(table)
+        self._rows, self._bytes = self._rows + len(table), self._bytes + table.nbytes
+        if self._rows >= SHARD_ROWS or self._bytes >= SHARD_BYTES:
+            self._end_shard()
+
+    def finish(self) -> Shards:
+        self._end_batch()
+        self._end_shard()
+        return Shards(tuple(self._parts))
+
+    def _end_batch(self) -> None:
+        batch, self._batch = self._batch, []
+        self.add_table(to_table(batch))
+
+    def _end_shard(self) -> None:
+        if self._rows:
+            self._parts.append(write_shard(self._cache, pa.concat_tables(self._tables)))
+        self._tables, self._rows, self._bytes = [], 0, 0
+
+
+def cached_shards(cache: str) -> set[tuple[str, int]]:
+    return {(file.location, file.size) for file in storage.files_in(storage.join(cache, "shards"))}
+
+
+def write_instances(cache: str, instances: Iterable[Instance]) -> Shards:
+    writer = ShardWriter(cache)
+    for instance in instances:
+        writer.add(instance)
+    return writer.finish()
+
+
+def write_shard(cache: str, table: pa.Table) -> Shard:
+    sink = pa.BufferOutputStream()
+    repeated = [name for name in table.column_names if name not in ("id", "key")]
+    pq.write_table(table, sink, compression="zstd", use_dictionary=repeated, write_statistics=False)
+    content = sink.getvalue()
+    location = storage.join(cache, "shards", f"{content_name(memoryview(content))}.parquet")
+    storage.write_bytes(location, content)
+    return Shard(location, content.size, len(table))
