@@ -1,18 +1,22 @@
 """Settings from flags or Python arguments, then a YAML file, then defaults, validated in one place."""
 
 import os
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Annotated, Any
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from adasre.core.errors import AdasreError
+from adasre.core.limits import CLAIM_CHARACTERS
 from adasre.store import storage
 from adasre.store.cache import default_cache
+from adasre.verifying import DEFAULT, MULTILINGUAL, NONE
 
 if TYPE_CHECKING:
+    from adasre.methods.interface import Method
     from adasre.reading import ReadOptions
 
 SETTINGS_FILE = "adasre.yaml"
@@ -33,6 +37,25 @@ def _described(relations: Any) -> Any:
     return {name: rules or {} for name, rules in relations.items()} if isinstance(relations, dict) else relations
 
 
+def _claim(says: str | None) -> str | None:
+    if says is None:
+        return None
+    says = re.sub(r"\{\s*(head|tail)\s*\}", lambda slot: f"{{{slot[1].lower()}}}", " ".join(says.split()), flags=re.I)
+    if set(re.findall(r"\{[^{}]*\}", says)) != {"{head}", "{tail}"} or len(says) > CLAIM_CHARACTERS:
+        raise ValueError(
+            f"a claim is a sentence of up to {CLAIM_CHARACTERS} characters with {{head}} and {{tail}} in it, "
+            'in quotes, such as "{head} acquired {tail}"'
+        )
+    return says
+
+
+def _or_none(name: Any) -> Any:
+    """YAML reads `no` and `off` as False."""
+    return (
+        NONE if name is False or (str(name).lower() == NONE and name is not None) else DEFAULT if name is True else name
+    )
+
+
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
 
 
@@ -45,6 +68,7 @@ class RelationSettings(_Strict):
     symmetric: bool = False
     head_types: Names = ()
     tail_types: Names = ()
+    says: Annotated[str | None, AfterValidator(_claim)] = None
 
 
 class Settings(_Strict):
@@ -58,6 +82,7 @@ class Settings(_Strict):
     min_score: float | None = Field(None, ge=0, le=1)
     relations: Annotated[dict[str, RelationSettings], BeforeValidator(_described)] = {}
     model: str = "base"
+    verifier: Annotated[str | None, BeforeValidator(_or_none)] = None  # None leaves it to the method
     device: str = "auto"
     precision: str = "auto"
     entities: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
@@ -78,6 +103,16 @@ class Settings(_Strict):
 
         return ReadOptions(self.input_format, self.text_column, self.id_column, self.keep)
 
+    @property
+    def describes_a_relation(self) -> bool:
+        """By seeds, or by a claim."""
+        return bool(self.seeds) or any(rules.says for rules in self.relations.values())
+
+    def verifier_of(self, method: "Method") -> str:
+        from adasre.methods.registry import uses_verdicts
+
+        return self.verifier or (DEFAULT if uses_verdicts(method) else NONE)
+
     def record(self) -> dict[str, Any]:
         """For run.json. Rows given in memory are left out."""
         corpus = self.corpus if isinstance(self.corpus, str) else None
@@ -87,7 +122,7 @@ class Settings(_Strict):
     def require(self, *names: str) -> None:
         for name in names:
             value = getattr(self, name)
-            if value is None or (name == "seeds" and not value):
+            if value is None or (name == "seeds" and not self.describes_a_relation):
                 raise AdasreError(
                     f"No {name} given. Pass --{name}, or set `{name}:` in {SETTINGS_FILE}. "
                     "`adasre init` writes an example to start from."
@@ -169,6 +204,7 @@ def _anchored(values: dict[str, Any], base: str) -> dict[str, Any]:
         **dict.fromkeys(("corpus", "out", "cache"), path),
         "seeds": sources,
         "model": lambda value: value if value in SHIPPED_MODELS else path_or_name(value),
+        "verifier": lambda value: value if value in (DEFAULT, MULTILINGUAL, NONE) else path_or_name(value),
         "entities": specs,
     }
     return {name: anchors[name](value) if name in anchors else value for name, value in values.items()}
@@ -179,7 +215,7 @@ def _explain(fault: Any) -> str:
     if fault["type"] != "extra_forbidden":
         value = fault["input"]
         shown = f" = {value!r}" if isinstance(value, str | int | float) else ""
-        return f"{'.'.join([*parents, name])}{shown}: {fault['msg']}."
+        return f"{'.'.join([*parents, name])}{shown}: {fault['msg'].removeprefix('Value error, ')}."
     fields = (RelationSettings if parents else Settings).model_fields
     known = [field.alias or key for key, field in fields.items()]
     guess = "".join(f' Did you mean "{close}"?' for close in get_close_matches(name.lower(), known, 1))

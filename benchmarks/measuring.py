@@ -13,6 +13,7 @@ import psutil
 
 from adasre.core.instances import Labelled
 from adasre.evaluation.benchmark import by_relation
+from adasre.evaluation.names import LABELS
 
 ADASRE = [sys.executable, "-m", "adasre"]
 
@@ -63,7 +64,8 @@ def write_seeds(path: Path, rows: Iterable[Labelled], relations: Sequence[str]) 
         table.writerow(["relation", "sentence", "head", "tail", "head_start", "tail_start"])
         for relation in relations:
             for seed in (row.instance for row in groups[relation][:: len(groups[relation]) // 5][:5]):
-                table.writerow([relation, seed.text, seed.head_name, seed.tail_name, seed.head.start, seed.tail.start])
+                name = LABELS.get(relation, relation)
+                table.writerow([name, seed.text, seed.head_name, seed.tail_name, seed.head.start, seed.tail.start])
     return path
 
 

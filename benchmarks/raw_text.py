@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from adasre.cli.running import run_job
+from adasre.config import load_settings
 from adasre.core.instances import Instance, Labelled, Seed
+from adasre.core.progress import SILENT
 from adasre.encoding.model import load_model
-from adasre.encoding.vectors import encoded
 from adasre.entities import EntityFinder
 from adasre.evaluation.benchmark import DRAWS, Benchmark
+from adasre.evaluation.evaluate import build_testbed
 from adasre.evaluation.metrics import Outcome, summarise
 from adasre.evaluation.protocols import docred
 from adasre.evaluation.testbed import Testbed, play_all
 from adasre.matching import chain
-from adasre.matching.learning import learn
 from adasre.methods.interface import Method
 from adasre.methods.registry import configure
 from adasre.reading import Document
@@ -30,9 +31,9 @@ def main(data: str, model: str = "base", method: str = "auto", draws: int = DRAW
     print(f"{len(related & set().union(*matched)) / len(related):.1%} of the pairs with a relation are found.")
 
     loaded, learner = load_model(model), configure(method)
-    given_stage, raw_stage = (Testbed.of(one, lambda rows: encoded(rows, loaded), loaded.prior) for one in (given, raw))
-    with_given = summarise(play_all(given_stage, {method: learner}))
-    from_raw = summarise(play_by_overlap(raw_stage, learner, given.corpus, matched))
+    as_given, as_found = (build_testbed(one, loaded, load_settings({}), [learner], SILENT) for one in (given, raw))
+    with_given = summarise(play_all(as_given, {method: learner}))
+    from_raw = summarise(play_by_overlap(as_found, learner, given.corpus, matched))
     print("seeds  given    raw  share")
     for one, other in zip(with_given, from_raw, strict=True):
         print(f"{one.seeds:5} {one.mean_f1:6.1f} {other.mean_f1:6.1f} {other.mean_f1 / one.mean_f1:6.0%}")
@@ -68,8 +69,8 @@ def play_by_overlap(
 ) -> Iterator[Outcome]:
     """A true pair counts once however many matches overlap it, and so does a match."""
     for episode in testbed.episodes:
-        matcher, _ = learn(method, testbed.task(episode))
-        scores = chain.score(matcher, testbed.corpus)
+        matcher = testbed.learn(method, episode)
+        scores = chain.score(matcher, testbed.corpus, testbed.reader(method, "corpus"))
         true = {number for number, row in enumerate(gold) if episode.relation in row.relations}
         hits = [matched[row] & true for row in chain.accepted(matcher, scores)]
         correct = min(sum(map(bool, hits)), len(set().union(*hits)))

@@ -43,7 +43,10 @@ def main(trex: Path, work: Path, pairs: int = 900_000) -> None:
             "out": work / label,
             "cache": work / f"{cache}-cache",
         }
-        print(json.dumps({"run": label, **measure(command, head, **paths, model="fast").figures()}), flush=True)
+        print(
+            json.dumps({"run": label, **measure(command, head, **paths, model="fast", verifier="none").figures()}),
+            flush=True,
+        )
 
     with local_head() as head:
         run("whole-on-ray", SUBMIT, "whole", "whole", head=head)

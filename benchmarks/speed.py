@@ -1,4 +1,4 @@
-"""Whole cold runs of `adasre run`, beside the reference style, the careful peer and the machine's limit."""
+"""Whole cold runs with no verifier, beside the reference style, the careful peer and the machine's limit."""
 
 import json
 import tempfile
@@ -43,7 +43,7 @@ def main(
                 table = write_seeds(Path(scratch, "seeds.csv"), read_labelled(str(data / seeds)), relations)
                 source = data / corpus if step == 1 else write_rows(Path(scratch, "corpus.jsonl"), instances)
                 paths = {"corpus": source, "seeds": table, "out": f"{scratch}/run", "cache": f"{scratch}/cache"}
-                run = measure([*ADASRE, "run"], **paths, model=model_name, precision=precision)
+                run = measure([*ADASRE, "run"], **paths, model=model_name, precision=precision, verifier="none")
             ratios = {
                 "times the reference": round(run.pairs / run.seconds / reference, 1),
                 **{f"share of {kind}": round(work / run.seconds / limit / 1e9, 2) for kind, limit in limits.items()},

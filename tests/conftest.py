@@ -3,9 +3,10 @@ import signal
 
 import pytest
 
-import adasre.distributed  # noqa: F401  (keeps Ray to this machine, and must come before any import of Ray)
+import adasre.distributed
 
 TINY_MODEL = "google/bert_uncased_L-2_H-128_A-2"
+SMALL_VERIFIER = "cross-encoder/nli-deberta-v3-xsmall"
 SMALL_UNIT = 10  # pairs
 
 # A shell starts a background job with Ctrl-C ignored. A child would inherit that, but does not inherit a handler.
@@ -49,6 +50,14 @@ def clean_run(tmp_path_factory, private_cache):
         run = mine(tmp_path_factory.mktemp("clean"))
     assert len(run.matches) > 20
     return run
+
+
+@pytest.fixture(scope="session")
+def example_run(tmp_path_factory, private_cache):
+    """The example, mined in this process with the default settings. Tests only read it."""
+    from tests.support import CORPUS, SEEDS
+
+    return adasre.run(CORPUS, SEEDS, tmp_path_factory.mktemp("example") / "run", quiet=True)
 
 
 @pytest.fixture

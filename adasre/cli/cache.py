@@ -54,22 +54,28 @@ def prune(
 @app.command()
 def fetch(
     model: Annotated[list[str] | None, Option(metavar="NAME", help="May be repeated.")] = None,
+    verifier: Annotated[list[str] | None, Option(metavar="NAME", help="May be repeated.")] = None,
     entities: Annotated[list[str] | None, Option(metavar="SPEC", help="May be repeated.")] = None,
 ) -> None:
     """Download models ahead, for an image or a cluster with no network.
 
-    Without flags: base, fast, and the default entity finder.
+    Without flags: base, fast, the default verifier and the default entity finder.
     """
     from huggingface_hub.constants import HF_HOME
 
     from adasre.config import SHIPPED_MODELS
     from adasre.encoding.model import load_model
     from adasre.entities import EntityFinder
+    from adasre.verifying import DEFAULT
+    from adasre.verifying.model import load_verifier
 
-    everything = not model and not entities
+    everything = not (model or verifier or entities)
     for name in SHIPPED_MODELS if everything else model or ():
         loaded = load_model(name)
         print(f"{name}: {loaded.backbone} at revision {loaded.revision}")
+    for name in [DEFAULT] if everything else verifier or ():
+        source = load_verifier(name).source
+        print(f"Verifier {name}: {source.name} at revision {source.revision}")
     if everything or entities:
         _ = EntityFinder(entities or ()).fingerprint  # asking for it fetches the models
         print(f"Entities: {', '.join(entities or ['the default finder'])}")

@@ -21,8 +21,9 @@ def check(given: Given) -> None:
     examples = inspect_given(job)
     found = inspect_corpus(job)
     say(*_corpus(found), *found.corpus.notes, "")
-    say(*_seeds(inspect_seeds(job, found, *examples)) if examples else ["No seeds were given to check."], "")
-    say(*_time(found, job))
+    seeds = inspect_seeds(job, found, *examples) if examples else None
+    say(*_seeds(seeds) if seeds else ["No seeds were given to check."], "")
+    say(*_time(found, len(seeds.relations) if seeds else 0, job))
 
 
 def _corpus(found: "CorpusView") -> list[str]:
@@ -42,21 +43,26 @@ def _seeds(found: "SeedsView") -> list[str]:
     for relation in found.relations:
         examples, against = relation.examples, relation.counter_examples
         counts = {"seeds": len(examples), "counter-examples": len(against), "of them answers": len(relation.answers)}
-        lines.append(f'"{relation.name}": ' + ", ".join(f"{count:,} {what}" for what, count in counts.items() if count))
+        counted = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+        lines.append(f'"{relation.name}": {counted or "no seeds"}')
+        if claim := found.claims.get(relation.name):
+            lines += [f"  Claim: {claim.text}", *([f"  {claim.doubt}"] if claim.doubt else [])]
         lines += [f"  {marked_up(example)}" for example in examples[:2]]
     if found.pending:
         lines.append(f"{len(found.pending):,} pairs of names will be looked up once all entities are found.")
     return [*lines, *found.notes]
 
 
-def _time(found: "CorpusView", job: "Job") -> list[str]:
+def _time(found: "CorpusView", relations: int, job: "Job") -> list[str]:
     from adasre.core.progress import duration
     from adasre.encoding.encode import faster_model
-    from adasre.pipeline.inspection import encode_seconds
+    from adasre.pipeline.inspection import encode_seconds, verify_seconds
 
     hardware, encoding = job.encoding.hardware, encode_seconds(job, found)
     steps = {"to find entities": found.entity_seconds, "to encode": encoding}
-    times = " and ".join(f"about {duration(seconds)} {step}" for step, seconds in steps.items() if seconds)
+    if relations:
+        steps["to verify, and more if matches are many"] = relations * verify_seconds(job, found)
+    times = ", ".join(f"about {duration(seconds)} {step}" for step, seconds in steps.items() if seconds)
     line = f"Time with {job.settings.model} on {hardware.device} in {hardware.precision}: "
     hint = faster_model(job.encoding, encoding)
     return [f"{line}{times or 'seconds, as the corpus is in the cache'}.", *([hint] if hint else [])]

@@ -18,6 +18,11 @@ def evaluate(
     config: Annotated[str | None, Option(metavar="FILE", help="Evaluate its method, such as a best.yaml's.")] = None,
     paper: Annotated[bool, Option("--paper", help="Also write the paper's tables and figures.")] = False,
     no_types: Annotated[bool, Option("--no-types", help="Strip the entity types.")] = False,
+    no_names: Annotated[bool, Option("--no-names", help="Give the relations a name that means nothing.")] = False,
+    no_seeds: Annotated[bool, Option("--no-seeds", help="Give a claim and types instead; for docred.")] = False,
+    verifier: Annotated[
+        str | None, Option(metavar="NAME", help="For every method. Default: only auto verifies.")
+    ] = None,
     draws: Annotated[int, Option(min=1, max=5, help="Episodes for each relation and seed count.")] = 5,
     cache: Annotated[str | None, Option(metavar="DIR", help="Where vectors are stored.")] = None,
     device: Annotated[str | None, Option(metavar="NAME", help="For encoding: auto, cpu, cuda or mps.")] = None,
@@ -33,9 +38,11 @@ def evaluate(
     from adasre.store import storage
 
     flags = {"out": out, "model": model, "preset": preset, "cache": cache, "device": device, "precision": precision}
-    settings, reporter = load_settings(flags, config), TerminalReporter()
-    methods = evaluation.chosen_methods(method or ([settings.method] if config else []), settings)
-    request = evaluation.Request(name, data and storage.absolute(data), methods, not no_types, draws, paper)
+    settings, reporter = load_settings({**flags, "verifier": verifier, "ray": ray}, config), TerminalReporter()
+    methods = evaluation.chosen_methods(method or ([settings.method] if config or no_seeds else []), settings)
+    request = evaluation.Request(
+        name, data and storage.absolute(data), methods, not no_types, draws, paper, not no_names, not no_seeds
+    )
     _check_out(settings.out, name, paper, [config] if config else [])
     with ExitStack() as stack:
         runner: Runner = InProcess()

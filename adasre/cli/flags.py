@@ -28,6 +28,9 @@ FLAGS = {
     "method": _flag(str, "NAME", "auto, adasre-soft, adasre-hard, snowball, or a baseline. [default: auto]"),
     "preset": _flag(str, "NAME", "The method's values: tuned, or paper. [default: tuned]"),
     "model": _flag(str, "NAME", "base, fast, a Hugging Face name, or a model folder. [default: base]"),
+    "verifier": _flag(
+        str, "NAME", "default, none, or an entailment model's name or folder. Only auto verifies unasked."
+    ),
     "min_score": _flag(float, "0..1", "Accept pairs from this score up. Higher is more precise, and finds fewer."),
     "sample": _flag(int, "N", "Take a first look at no more than N pairs."),
     "entities": _flag(list[str], "SPEC", "For raw text: a NER model, spacy:NAME or a list of names. May be repeated."),
@@ -35,7 +38,7 @@ FLAGS = {
     "text_column": _flag(str, "NAME", "The column of a table that holds the text."),
     "id_column": _flag(str, "NAME", "The column of a table that names each document."),
     "keep": _flag(str, "A,B", "Columns to carry into the matches and exports."),
-    "cache": _flag(str, "DIR", "Where vectors are kept. [default: ADASRE_CACHE, or your user cache]"),
+    "cache": _flag(str, "DIR", "Where vectors and verdicts are kept. [default: ADASRE_CACHE, or your user cache]"),
     "device": _flag(str, "NAME", "auto, cpu, cuda, cuda:N or mps. [default: auto]"),
     "precision": _flag(str, "NAME", "auto, fp32, bf16, fp16 or int8. [default: auto]"),
     "ray": Annotated[bool | None, Option("--ray/--no-ray", help="Spread the work on Ray.", show_default=False)],

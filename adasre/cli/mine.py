@@ -24,7 +24,7 @@ def run(given: Given) -> None:
         _close(mining.run(job), settings.out)
 
 
-@with_flags("model", "min_score", *COMPUTING)
+@with_flags("model", "verifier", "min_score", *COMPUTING)
 def refit(run: RunFolder, given: Given) -> None:
     """Learn again from a run's own seeds and answers."""
     from adasre.core.progress import TerminalReporter
@@ -55,8 +55,9 @@ def _close(outcome: "Mined", out: str) -> None:
     from adasre.runs import files
     from adasre.store import storage
 
-    header = ("Relation", "Seeds", "Matches", "New", "Best new match")
-    print_table(header, map(_row, outcome.results), numbers=header[1:4])
+    columns = ["Relation", "Claim", "Seeds", "Matches", "New", "Best new match"]
+    header = [column for column in columns if column != "Claim" or outcome.record["verifier"]]
+    print_table(header, map(_row, outcome.results), numbers=columns[2:5])
     pairs, folder = outcome.record["pairs"], short_path(out)
     say(
         *outcome.remarks(),
@@ -73,4 +74,12 @@ def _row(result: "RelationResult") -> tuple[object, ...]:
     from adasre.outputs.matches import found_by_model
 
     best = [f"{row['head']} → {row['tail']}" for row in found_by_model(result.matches).slice(0, 1).to_pylist()]
-    return result.relation, len(result.matcher.relation.examples), len(result.matches), result.found, "".join(best)
+    claim = [result.matcher.claim.text] if result.matcher.claim else []
+    return (
+        result.relation,
+        *claim,
+        len(result.matcher.relation.examples),
+        len(result.matches),
+        result.found,
+        "".join(best),
+    )

@@ -6,6 +6,7 @@ out: run
 
 # model: base         # or fast, a Hugging Face name, or a folder that pre-training wrote
 # method: auto        # or adasre-soft, adasre-hard, snowball, or a baseline
+# verifier: default   # or none, or an entailment model's name or folder
 # min_score: 0.7      # higher is more precise, and finds fewer
 # sample: 2000        # a first look at that many pairs
 
@@ -15,11 +16,12 @@ out: run
 # id_column: url
 # keep: [date]           # columns to carry into the matches
 
-# What you know of a relation. `from` gathers the seeds of several labels under one name.
+# What you know of a relation. `says` is its claim, with which it needs no seeds. `from` gathers the seeds of several
+# labels under one name.
 # relations:
-#   founded by: {head_types: [ORG], tail_types: [PER]}
+#   founded by: {says: "{head} was founded by {tail}.", head_types: [ORG], tail_types: [PER]}
 #   partner of: {from: [partnership, joint venture], symmetric: true}
 
-# cache: ~/adasre-cache  # where vectors are kept; s3://bucket/folder works too
+# cache: ~/adasre-cache  # where vectors and verdicts are kept; s3://bucket/folder works too
 # device: auto           # or cpu, cuda, mps
 # precision: auto        # or fp32, bf16, fp16, int8

@@ -6,3 +6,4 @@ MAX_NESTING = 200  # levels; both pydantic's JSON parser and Python's own parser
 MAX_WORKBOOK_BYTES = 200_000_000  # of an .xlsx file, unpacked
 MAX_SENTENCE = 10_000  # characters; a longer sentence is cut
 MAX_PAIRS = 600  # from one sentence, which is every ordered pair of 25 mentions
+CLAIM_CHARACTERS = 300

@@ -13,6 +13,10 @@ LOG_SECONDS = 10
 STEADY_SECONDS = 3
 
 
+def unreported(done: int) -> None:
+    pass
+
+
 class Reporter:
     """Says nothing."""
 
@@ -21,7 +25,7 @@ class Reporter:
 
     @contextmanager
     def progress(self, label: str, total: int | None, unit: str = "pairs") -> Iterator[Advance]:
-        yield lambda done: None
+        yield unreported
 
 
 class TerminalReporter(Reporter):
@@ -79,11 +83,11 @@ class _Count:
 @contextmanager
 def _bar(label: str, total: int | None, status: str) -> Iterator[Callable[[int, str], None]]:
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
-    columns = (SpinnerColumn(), label, BarColumn(), "{task.description}")
+    columns = (SpinnerColumn(), TextColumn("{task.fields[label]}", markup=False), BarColumn(), "{task.description}")
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(status, total=total)
+        task = bar.add_task(status, total=total, label=printable(label))
         yield lambda done, status: bar.update(task, completed=done, description=status)
 
 

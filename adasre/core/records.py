@@ -57,9 +57,9 @@ def json_line(record: Record) -> str:
     return f"{line}\n"
 
 
-def check_version(record: Record, where: str) -> None:
-    if record["format_version"] > FORMAT_VERSION:
+def check_version(record: Record, where: str, newest: int = FORMAT_VERSION) -> None:
+    if record["format_version"] > newest:
         raise AdasreError(
-            f"{where} has format version {record['format_version']}, and this adasre reads up to {FORMAT_VERSION}. "
+            f"{where} has format version {record['format_version']}, and this adasre reads up to {newest}. "
             "Upgrade adasre."
         )

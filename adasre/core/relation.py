@@ -16,6 +16,7 @@ class Relation:
     symmetric: bool = False
     head_types: tuple[str, ...] = ()
     tail_types: tuple[str, ...] = ()
+    says: str | None = None  # its claim
 
     @property
     def examples(self) -> list[Instance]:

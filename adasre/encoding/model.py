@@ -40,11 +40,11 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """Of everything that decides a vector, but for the precision."""
-        return _fingerprint(self.changes, f"{LAYOUT_VERSION} {self.revision}")
+        return fingerprint_of(self.changes, f"{LAYOUT_VERSION} {self.revision}")
 
     @cached_property
     def prior_fingerprint(self) -> str:
-        return _fingerprint(self.prior)
+        return fingerprint_of(self.prior)
 
     def check_readable(self, texts: Iterable[str]) -> None:
         from adasre.encoding.readability import check_readable
@@ -102,7 +102,7 @@ def _contiguous(arrays: Mapping[str, Array]) -> dict[str, Array]:
     return {name: array.copy(order="C") for name, array in arrays.items()}
 
 
-def _fingerprint(arrays: Mapping[str, Array], context: str = "") -> str:
+def fingerprint_of(arrays: Mapping[str, Array], context: str = "") -> str:
     state = hashlib.sha256(context.encode())
     for name in sorted(arrays):
         state.update(name.encode() + arrays[name].tobytes())

@@ -7,7 +7,10 @@ from typing import TypeVar
 import numpy as np
 
 from adasre.core.errors import AdasreError
-from adasre.core.instances import Instance, Labelled, digest
+from adasre.core.instances import Instance, Labelled, Seed, digest
+from adasre.core.relation import Relation
+from adasre.evaluation.names import LABELS
+from adasre.matching.claim_sentences import claim_sentences
 
 SEED_COUNTS = (5, 10, 15)
 DRAWS = 5
@@ -22,6 +25,10 @@ class Episode:
     relation: str
     draw: int
     seeds: tuple[Instance, ...]
+    described: Relation  # as its user would, but for the seeds
+
+    def given(self) -> Relation:
+        return replace(self.described, seeds=[Seed(self.described.name, seed) for seed in self.seeds])
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,23 @@ class Benchmark:
 
     def seeds(self) -> list[Instance]:
         seeds = (seed for episode in (*self.episodes, *self.old_episodes) for seed in episode.seeds)
-        return list(dict.fromkeys(pair for seed in seeds for pair in (seed, seed.reversed())))
+        written = (sentence for episode in self.episodes for sentence in self.claim_sentences(episode))
+        return list(dict.fromkeys([*(pair for seed in seeds for pair in (seed, seed.reversed())), *written]))
+
+    def claim_sentences(self, episode: Episode) -> list[Instance]:
+        return claim_sentences(episode.given(), (row.instance for row in self.corpus))
+
+    def without_names(self) -> "Benchmark":
+        episodes = [replace(one, described=replace(one.described, name="P0")) for one in self.episodes]
+        return replace(self, name=f"{self.name}-unnamed", episodes=episodes)
+
+    def without_seeds(self, claims: Mapping[str, tuple[str, str, str]]) -> "Benchmark":
+        """`claims` has each relation's, with the types of its head and tail."""
+        episodes = [
+            Episode(label, 0, (), Relation(LABELS[label], head_types=(head,), tail_types=(tail,), says=says))
+            for label, (says, head, tail) in claims.items()
+        ]
+        return replace(self, name=f"{self.name}-unseeded", episodes=episodes)
 
     def first_draws(self, draws: int) -> "Benchmark":
         return replace(self, episodes=[episode for episode in self.episodes if episode.draw < draws])
@@ -68,7 +91,12 @@ def draw_episodes(
                 f"and needs {max(seed_counts)}. Give the whole data set."
             )
     return [
-        Episode(relation, draw, tuple(row.instance for row in shuffled(pool, f"{relation} {draw}")[:count]))
+        Episode(
+            relation,
+            draw,
+            tuple(row.instance for row in shuffled(pool, f"{relation} {draw}")[:count]),
+            Relation(LABELS.get(relation, relation)),
+        )
         for draw in range(draws)
         for count in seed_counts
         for relation, pool in pools.items()

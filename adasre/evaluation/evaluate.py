@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from adasre.config import Settings
@@ -17,14 +17,18 @@ from adasre.evaluation import paper
 from adasre.evaluation.benchmark import DRAWS, Benchmark
 from adasre.evaluation.download import fewrel_folder
 from adasre.evaluation.metrics import summarise
+from adasre.evaluation.names import DOCRED_CLAIMS
 from adasre.evaluation.playing import Evaluation
 from adasre.evaluation.protocols import PROTOCOLS
 from adasre.evaluation.tables import Table, results_table
 from adasre.evaluation.testbed import Testbed
 from adasre.methods.interface import Method
-from adasre.methods.registry import METHODS, configure
+from adasre.methods.registry import METHODS, configure, uses_verdicts
 from adasre.store import storage
 from adasre.store.cache import code_version, content_name
+from adasre.verifying import NONE
+from adasre.verifying.model import verifier_for
+from adasre.verifying.verify import Verifying
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,18 @@ class Request:
     types: bool = True
     draws: int = DRAWS
     paper: bool = False
+    names: bool = True
+    seeds: bool = True
 
     def __post_init__(self) -> None:
         if self.name not in PROTOCOLS:
             raise AdasreError(f'There is no benchmark "{self.name}". Choose from: {", ".join(PROTOCOLS)}.')
         if self.data is None and self.name != "fewrel":
             raise AdasreError(f"Only FewRel is downloaded. Pass the folder of {self.name}'s files as --data.")
+        if not self.seeds and (self.name != "docred" or not all(map(uses_verdicts, self.methods.values()))):
+            raise AdasreError(
+                "--no-seeds needs written claims and a method that starts from one: docred and --method auto."
+            )
         if self.paper:
             paper.check_possible(self.name)
 
@@ -54,20 +64,23 @@ def chosen_methods(names: Sequence[str], settings: Settings) -> dict[str, Method
 
 
 def evaluate(request: Request, settings: Settings, runner: Runner, reporter: Reporter) -> list[Table]:
-    """Of the `settings`, the model, the cache, the device, the precision and the output folder count."""
+    """Of the `settings`, the model, the verifier, the cache, the device, the precision and the output folder count."""
     model = load_model(settings.model)
     benchmark = PROTOCOLS[request.name](request.data or fewrel_folder(settings.cache)).first_draws(request.draws)
     for name, rows in benchmark.training_sets.items():
         storage.write_bytes(storage.join(settings.out, name), "".join(map(_native_line, rows)).encode())
+    if not request.seeds:
+        benchmark = benchmark.without_seeds(DOCRED_CLAIMS)
+    if not request.names:
+        benchmark = benchmark.without_names()
     if not request.types:
         benchmark = benchmark.without_types()
 
     folder = storage.join(settings.out, "episodes")
-    identity = identify(benchmark, model, settings)
     # Written now, so that a folder that can't be written is found before the long work.
     storage.write_bytes(storage.join(folder, "README.txt"), b"Each file has one method's outcome of every episode.\n")
     testbed = build_testbed(benchmark, model, settings, list(request.methods.values()), reporter)
-    evaluation = Evaluation(testbed, runner, reporter, folder, identity)
+    evaluation = Evaluation(testbed, runner, reporter, folder, identify(testbed, model, settings))
     results = summarise(evaluation.outcomes(request.methods))
     tables = [results_table(benchmark.name, results, kind) for kind in benchmark.queries]
     files = {
@@ -94,24 +107,35 @@ def build_testbed(
         words=any(method.needs_words for method in methods),
         reporter=reporter,
     )
-    return Testbed.of(benchmark, encode, model.prior)
+    names = {settings.verifier_of(method) for method in methods} - {NONE}
+    verifying = None
+    if names:
+        verifier = verifier_for(names.pop(), [row.instance.text for row in benchmark.corpus[:1000]])
+        hardware = hardware_here("cpu" if settings.ray else settings.device, settings.precision)
+        verifying = Verifying.of(verifier, hardware, settings.cache)
+    testbed = Testbed.of(benchmark, encode, model.prior)
+    return replace(testbed, verifying=verifying, verifies_all=settings.verifier is not None)
 
 
-def identify(benchmark: Benchmark, model: Model, settings: Settings) -> dict[str, object]:
+def identify(testbed: Testbed, model: Model, settings: Settings) -> dict[str, object]:
     """All that decides an outcome, but for the method's settings."""
 
     def described(instance: Instance) -> object:
         return instance.key, instance.head.id, instance.head.type, instance.tail.id, instance.tail.type
 
+    benchmark = testbed.benchmark
     parts = (benchmark.corpus, *benchmark.queries.values())
     rows = [[(described(row.instance), row.relations) for row in part] for part in parts]
-    episodes = [(one.relation, one.draw, list(map(described, one.seeds))) for one in benchmark.episodes]
+    episodes = [
+        (one.relation, one.draw, repr(one.described), list(map(described, one.seeds))) for one in benchmark.episodes
+    ]
     precision = hardware_here(settings.device, settings.precision).precision
     return {
         "benchmark": benchmark.name,
         "data": content_name(json.dumps([rows, episodes]).encode()),
         "model": f"{model.fingerprint}-{precision}-{model.prior_fingerprint}",
-        "code": code_version("methods", "encoding/words", "matching", "evaluation/testbed"),
+        "verifier": testbed.verifying and {**testbed.verifying.record(), "for_all": testbed.verifies_all},
+        "code": code_version("methods", "encoding/words", "matching", "verifying", "evaluation/testbed"),
     }
 
 

@@ -5,30 +5,33 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from adasre.core.instances import Instance, Labelled, Seed, digest
-from adasre.core.relation import Relation
+from adasre.core.instances import Instance, Labelled, digest
 from adasre.encoding.search import StoredVectors
 from adasre.evaluation.benchmark import Benchmark, Episode
 from adasre.evaluation.metrics import Outcome
 from adasre.matching import chain
 from adasre.matching.learning import learn
 from adasre.matching.matcher import Matcher
+from adasre.matching.reader import Reader
 from adasre.methods.interface import Method, Prior, Task
+from adasre.methods.registry import uses_verdicts
 from adasre.pairs import Array, Pairs
+from adasre.verifying.verify import Verifying
 
 
 @dataclass(frozen=True)
 class Testbed:
     """Every episode gets the same `corpus` object, so methods can keep what they worked out about it."""
 
+    benchmark: Benchmark
     prior: Prior
     corpus: Pairs
     queries: Mapping[str, Pairs]
     truth: Mapping[str, Mapping[str, Array]]  # by kind of query, or "corpus", then by relation; never in a task
-    episodes: Sequence[Episode]
-    old_episodes: Sequence[Episode]
     seeds: Pairs
     seed_rows: Mapping[Instance, int]
+    verifying: Verifying | None = None
+    verifies_all: bool = False  # else only the methods that verify by default do
 
     @classmethod
     def of(cls, benchmark: Benchmark, encode: Callable[[list[Instance]], Pairs], prior: Prior) -> "Testbed":
@@ -43,53 +46,60 @@ class Testbed:
         relations = {episode.relation for episode in (*benchmark.episodes, *benchmark.old_episodes)}
         seeds = benchmark.seeds()
         return cls(
+            benchmark,
             prior,
             pairs["corpus"],
             {kind: pairs[kind] for kind in benchmark.queries},
             {kind: _truth(rows, relations) for kind, rows in parts.items()},
-            benchmark.episodes,
-            benchmark.old_episodes,
             pairs_of(seeds),
             {seed: row for row, seed in enumerate(seeds)},
         )
+
+    @property
+    def episodes(self) -> Sequence[Episode]:
+        return self.benchmark.episodes
 
     def task(self, episode: Episode) -> Task:
         def select(seeds: Iterable[Instance]) -> Pairs:
             return self.seeds.select(np.array([self.seed_rows[seed] for seed in seeds], np.int64))
 
+        written = self.benchmark.claim_sentences(episode)
         return Task(
-            Relation(episode.relation, [Seed(episode.relation, seed) for seed in episode.seeds]),
+            episode.given(),
             self.corpus,
             seeds=select(episode.seeds),
             reversed_seeds=select(seed.reversed() for seed in episode.seeds),
             counter_examples=select(()),
             prior=self.prior,
+            claim_sentences=select(written) if written else None,
             random_seed=digest(f"{episode.relation} {episode.draw}") % 2**32,
         )
 
+    def reader(self, method: Method, kind: str) -> Reader | None:
+        """Of that kind of query, or of the "corpus"."""
+        if self.verifying is None or not (self.verifies_all or uses_verdicts(method)):
+            return None
+        labelled = self.benchmark.queries.get(kind, self.benchmark.corpus)
+        return Reader(self.verifying, lambda rows: [labelled[row].instance for row in rows])
+
+    def learn(self, method: Method, episode: Episode) -> Matcher:
+        return learn(method, self.task(episode), self.reader(method, "corpus"))[0]
+
     def play(self, label: str, method: Method, episode: Episode) -> list[Outcome]:
         """One outcome for each kind of query."""
-        return self.judge(label, learn(method, self.task(episode))[0], episode)
-
-    def judge(self, label: str, matcher: Matcher, episode: Episode) -> list[Outcome]:
-        outcomes = []
+        matcher, outcomes = self.learn(method, episode), []
         for kind, queries in self.queries.items():
-            rows, truth = chain.accepted(matcher, chain.score(matcher, queries)), self.truth[kind][episode.relation]
+            rows = chain.accepted(matcher, chain.score(matcher, queries, self.reader(method, kind)))
+            truth = self.truth[kind][episode.relation]
             counts = int(truth[rows].sum()), len(rows), int(truth.sum())
             outcomes.append(Outcome(label, len(episode.seeds), kind, episode.relation, episode.draw, *counts))
         return outcomes
 
 
-def play_all(
-    testbed: Testbed, methods: Mapping[str, Method], advance: Callable[[], object] = lambda: None
-) -> list[Outcome]:
+def play_all(testbed: Testbed, methods: Mapping[str, Method]) -> list[Outcome]:
     """Every episode with each of the `methods`, which are given by the label to report them under."""
-    outcomes = []
-    for label, method in methods.items():
-        for episode in testbed.episodes:
-            outcomes += testbed.play(label, method, episode)
-            advance()
-    return outcomes
+    plays = (testbed.play(label, method, episode) for label, method in methods.items() for episode in testbed.episodes)
+    return [outcome for outcomes in plays for outcome in outcomes]
 
 
 def in_memory(pairs: Pairs) -> Pairs:

@@ -6,26 +6,36 @@ import numpy as np
 
 from adasre.core.instances import Instance
 from adasre.matching.matcher import Matcher
+from adasre.matching.reader import Reader
+from adasre.methods.classifier import log_odds
+from adasre.methods.competition import best_competitors
 from adasre.methods.corpus import types_allowed
 from adasre.methods.registry import method_class
 from adasre.pairs import Array, Pairs
 
+BOTH_WAYS_VERDICT = 1.0  # from which the sentence states the weaker direction too
+EQUAL_WITHIN, MOST_LOST = 1.0, 4.0
 
-def score(matcher: Matcher, pairs: Pairs) -> Array:
-    """The method's scores, under the declared rules, with answers overriding both. Give a sentence's pairs together."""
+
+def score(matcher: Matcher, pairs: Pairs, reader: Reader | None) -> Array:
+    """Each pair's chance. Give a sentence's pairs together, as they compete."""
     if len(pairs) == 0:
         return np.zeros(0, np.float32)
-    relation, extractor = matcher.relation, matcher.extractor
+    scores = shortlist(matcher, pairs)
+    if matcher.claim:
+        assert reader, "no match reaches the user unread"
+        rows = np.flatnonzero(scores)
+        scores[rows] = _decide(matcher, pairs.select(rows), scores[rows], reader.of_rows(matcher.claim.text, rows))
+    return _under_answers(matcher, pairs, scores)
+
+
+def shortlist(matcher: Matcher, pairs: Pairs) -> Array:
+    """The method's scores, with 0 for a pair that the rules refuse, or that is not worth reading."""
+    extractor = matcher.extractor
     scores = np.array(method_class(extractor.method).score(extractor, pairs), np.float32)
-    scores[~types_allowed(relation, pairs)] = 0
-    approved, rejected = among(pairs.key, relation.examples), among(pairs.key, relation.counter_examples)
-    scores[approved], scores[rejected] = 1, 0
-    if relation.symmetric:
-        both_ways = _unordered_pair_numbers(pairs)
-        best = np.zeros(both_ways.max() + 1, np.float32)
-        np.maximum.at(best, both_ways, scores)
-        best[both_ways[rejected]] = 0
-        scores = np.where(approved, np.float32(1), best[both_ways])
+    scores[~types_allowed(matcher.relation, pairs) | (pairs.head_entity_key == pairs.tail_entity_key)] = 0
+    if matcher.weighing:
+        scores[log_odds(scores) < matcher.weighing.floor] = 0
     return scores
 
 
@@ -39,8 +49,35 @@ def among(keys: Array, instances: Sequence[Instance]) -> Array:
     return np.isin(keys, np.array([instance.key for instance in instances], np.uint64))
 
 
-def _unordered_pair_numbers(pairs: Pairs) -> Array:
+def contested(pairs: Pairs, verdicts: Array) -> Array:
+    """Each verdict, less the lead of a clearly better one for its head or its tail. Equals, as in a list, all stand."""
+    lifted = verdicts - verdicts.min(initial=0) + 1
+    best = best_competitors(pairs, np.arange(len(pairs)), lifted)[:, :2].max(axis=1)
+    return verdicts - (best - lifted - EQUAL_WITHIN).clip(0, MOST_LOST)
+
+
+def _decide(matcher: Matcher, pairs: Pairs, scores: Array, verdicts: Array) -> Array:
+    assert matcher.weighing
+    chances = matcher.weighing.chances(log_odds(scores), contested(pairs, verdicts))
+    chances = chances.clip(max=0.999)  # 1 is for what the user has said
+    is_weaker = chances < _best_of_both_ways(pairs, chances)
+    return np.where(is_weaker & (verdicts < BOTH_WAYS_VERDICT), 0, chances)
+
+
+def _under_answers(matcher: Matcher, pairs: Pairs, scores: Array) -> Array:
+    relation = matcher.relation
+    approved, rejected = among(pairs.key, relation.examples), among(pairs.key, relation.counter_examples)
+    scores[approved], scores[rejected] = 1, 0
+    if relation.symmetric:
+        best = _best_of_both_ways(pairs, np.where(rejected, np.inf, scores))
+        scores = np.where(approved, 1, np.where(np.isinf(best), 0, best)).astype(np.float32)
+    return scores
+
+
+def _best_of_both_ways(pairs: Pairs, scores: Array) -> Array:
     head = pairs.head_start.astype(np.uint64) << 32 | pairs.head_end.astype(np.uint64)
     tail = pairs.tail_start.astype(np.uint64) << 32 | pairs.tail_end.astype(np.uint64)
     spans = np.stack([pairs.sentence_key, np.minimum(head, tail), np.maximum(head, tail)], axis=1)
-    return np.unique(spans, axis=0, return_inverse=True)[1]
+    numbers, best = np.unique(spans, axis=0, return_inverse=True)[1], np.zeros(len(pairs), scores.dtype)
+    np.maximum.at(best, numbers, scores)
+    return best[numbers]

@@ -6,21 +6,27 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from typing import Any
 
-from adasre.core.instances import Instance, to_table
-from adasre.core.progress import Reporter
+import numpy as np
+
+from adasre.core.instances import Instance, from_table, to_table
+from adasre.core.progress import SILENT, Reporter
 from adasre.core.relation import Relation
 from adasre.core.runner import Failure, Runner
 from adasre.encoding.encode import Encoding, stored_pairs
 from adasre.encoding.store import VectorStore
+from adasre.matching.claim_sentences import claim_sentences, lacks_seeds
 from adasre.matching.expansions import read_expansion, write_expansion
 from adasre.matching.learning import Expansion, expand
+from adasre.matching.reader import reading
 from adasre.methods.interface import Method, Task
-from adasre.methods.similarity import comes_near
 from adasre.pairs import Pairs
 from adasre.store.cache import code_version, entry_name
 from adasre.store.shards import Shards, write_instances
+from adasre.verifying.verify import Verifying
+
+SAMPLE_ROWS = 4096  # of the corpus, whose names fill the claim of a relation without seeds
 
 
 @dataclass(frozen=True)
@@ -30,51 +36,64 @@ class Expanded:
     worker: str | None = None  # None if it came from the cache
 
     def record(self) -> dict[str, object]:
-        return {"matches": len(self.expansion.matches.rows), "seconds": round(self.seconds, 3), "worker": self.worker}
-
-
-def write_examples(relations: Sequence[Relation], cache: str) -> Shards:
-    """As shards, so that they are encoded like the corpus, by the same workers."""
-    return write_instances(cache, (one for relation in relations for part in _examples(relation) for one in part))
-
-
-def _examples(relation: Relation) -> list[list[Instance]]:
-    """In the order of a task's fields."""
-    return [relation.examples, [seed.reversed() for seed in relation.examples], relation.counter_examples]
+        claim, matches = self.expansion.matcher.claim, len(self.expansion.matches.rows)
+        return {
+            "claim": claim and claim.text,
+            "matches": matches,
+            "seconds": round(self.seconds, 3),
+            "worker": self.worker,
+        }
 
 
 @dataclass(frozen=True)
 class Expanding:
-    """As a step, it expands one of the relations, and stores the result in the cache."""
+    """As a step, it expands one relation, and stores the result in the cache."""
 
     encoding: Encoding
+    verifying: Verifying | None
     corpus: Shards
-    relations: Sequence[Relation]
     method: Method
     min_score: float | None
-
-    def task(self, relation: Relation) -> Task:
-        seeds, reversed_seeds, counter_examples = map(self._stored, _examples(relation))
-        rivals = list(map(self._stored, self._rivals(relation)))
-        return Task(relation, self._pairs, seeds, reversed_seeds, counter_examples, self.encoding.model.prior, rivals)
+    reporter: Reporter = SILENT
 
     def __call__(self, relation: Relation) -> Expanded:
-        task = self.task(relation)
-        started = time.perf_counter()
-        expansion = expand(self.method, task, self.min_score)
-        expansion = replace(expansion, matcher=replace(expansion.matcher, encoder=self.encoding.record()))
+        task, started = self.task(relation), time.perf_counter()
+        with reading(self.verifying, self.corpus, relation.name, self.reporter) as reader:
+            expansion = expand(self.method, task, reader, self.min_score)
+        expansion = replace(expansion, matcher=replace(expansion.matcher, **self._models))
         write_expansion(self.encoding.cache, self._name(relation), expansion)
         return Expanded(expansion, time.perf_counter() - started, _worker())
 
-    def results(self, runner: Runner, reporter: Reporter) -> list[Expanded | Failure]:
-        stored = {one.name: read_expansion(self.encoding.cache, self._name(one)) for one in self.relations}
+    def results(self, relations: Sequence[Relation], runner: Runner) -> list[Expanded | Failure]:
+        stored = {one.name: read_expansion(self.encoding.cache, self._name(one)) for one in relations}
         done: dict[str, Expanded | Failure] = {name: Expanded(found) for name, found in stored.items() if found}
-        if missing := [relation for relation in self.relations if relation.name not in done]:
-            with reporter.progress("Learning", len(missing), "relations") as advance:
-                for place, outcome in runner.each(self, missing):
+        if missing := [relation for relation in relations if relation.name not in done]:
+            with self.reporter.progress("Learning", len(missing), "relations") as advance:
+                for place, outcome in runner.each(replace(self), missing):  # a copy, without what this one has read
                     done[missing[place].name] = outcome
                     advance(1)
-        return [done[relation.name] for relation in self.relations]
+        return [done[relation.name] for relation in relations]
+
+    def write_examples(self, relations: Sequence[Relation]) -> Shards:
+        """As shards, so that they are encoded like the corpus, by the same workers."""
+        parts = (part for relation in relations for part in self._examples(relation))
+        return write_instances(self.encoding.cache, (instance for part in parts for instance in part))
+
+    def task(self, relation: Relation) -> Task:
+        seeds, reversed_seeds, counter_examples, written = (
+            stored_pairs(self.encoding, self._store, to_table(part), self.method.needs_words)
+            for part in self._examples(relation)
+        )
+        prior = self.encoding.model.prior
+        return Task(relation, self._pairs, seeds, reversed_seeds, counter_examples, prior, written or None)
+
+    def _examples(self, relation: Relation) -> list[list[Instance]]:
+        written = claim_sentences(relation, self._sample) if lacks_seeds(relation) else []
+        return [relation.examples, [seed.reversed() for seed in relation.examples], relation.counter_examples, written]
+
+    @cached_property
+    def _sample(self) -> list[Instance]:
+        return from_table(self.corpus.take(np.argsort(self.corpus.pair_columns["key"].to_numpy())[:SAMPLE_ROWS]))
 
     @cached_property
     def _pairs(self) -> Pairs:
@@ -85,27 +104,15 @@ class Expanding:
     def _store(self) -> VectorStore:
         return self.encoding.store()
 
-    def _stored(self, instances: Sequence[Instance]) -> Pairs:
-        return stored_pairs(self.encoding, self._store, to_table(instances), self.method.needs_words)
-
-    def _rivals(self, relation: Relation) -> list[list[Instance]]:
-        """The others' seeds that come near it. So a new relation leaves most as they were."""
-        own = self._stored(relation.examples).matrix()
-        others = (other.examples for other in self.relations if other.name != relation.name)
-        near = (list(compress(seeds, comes_near(self._stored(seeds).matrix(), own))) for seeds in others)
-        return [seeds for seeds in near if seeds]
+    @property
+    def _models(self) -> dict[str, Any]:
+        return {"encoder": self.encoding.record(), "verifier": self.verifying.record() if self.verifying else {}}
 
     def _name(self, relation: Relation) -> str:
         """Of everything that decides the result."""
-        return entry_name(self._shared_inputs, relation, self._rivals(relation))
-
-    @cached_property
-    def _shared_inputs(self) -> str:
-        return entry_name(
-            code_version("methods", "matching", "pairs", "encoding/search", "encoding/words"),
-            (self.encoding.record(), self.encoding.model.prior_fingerprint),
-            (self.corpus.fingerprint, self.method, self.min_score),
-        )
+        code = code_version("methods", "matching", "verifying", "pairs", "encoding/search", "encoding/words")
+        models = self._models, self.encoding.model.prior_fingerprint
+        return entry_name(code, models, self.corpus.fingerprint, self.method, self.min_score, relation)
 
 
 def _worker() -> str:

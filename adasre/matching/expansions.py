@@ -13,7 +13,7 @@ from adasre.matching.matches import Matches
 from adasre.methods.interface import Selected, Step
 from adasre.store import storage
 
-KINDS = ("matches", "questions")
+KINDS = ("matches", "questions", "started_from")
 NUMBERS = [field.name for field in fields(Matches) if field.name != "origin"]
 
 
@@ -43,10 +43,12 @@ def read_expansion(cache: str, name: str) -> Expansion | None:
         return {key.removeprefix(f"{kind}/"): array for key, array in arrays.items() if key.startswith(f"{kind}/")}
 
     record = json.loads(arrays["record"].tobytes())
-    matches, questions = (Matches(**part(kind), origin=np.array(record["origins"][kind], object)) for kind in KINDS)
+    matches, questions, first = (
+        Matches(**part(kind), origin=np.array(record["origins"][kind], object)) for kind in KINDS
+    )
     trace = [Step(**{**step, "selected": [Selected(**row) for row in step["selected"]]}) for step in record["trace"]]
     matcher = Matcher.restored(record["matcher"], part("matcher"))
-    return Expansion(matcher, matches, questions, trace, dict(record["doubts"]))
+    return Expansion(matcher, matches, questions, first, trace, dict(record["doubts"]))
 
 
 def _location(cache: str, name: str) -> str:

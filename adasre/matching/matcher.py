@@ -1,15 +1,18 @@
 """All that the chain needs for one relation, and its stored form: arrays for safetensors, and the rest for JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
 from adasre.core.records import Record, seed_from, seed_record
 from adasre.core.relation import Relation
 from adasre.methods.interface import Extractor
+from adasre.methods.weighing import Weighing
 from adasre.pairs import Array
+from adasre.verifying.choosing import Claim
 
+EXTRACTOR_VERSION = 2
 _SEED_VECTORS = "user.seeds"
 
 
@@ -20,17 +23,25 @@ class Matcher:
     relation: Relation
     extractor: Extractor
     seed_vectors: Array
+    claim: Claim | None = None  # with its weighing, if its matches are verified
+    weighing: Weighing | None = None
     encoder: Mapping[str, str] = field(default_factory=dict)  # the model, fingerprint and precision of its vectors
+    verifier: Mapping[str, str] = field(default_factory=dict)  # likewise, of its verdicts
+    format_version: int = EXTRACTOR_VERSION
 
     def stored(self) -> tuple[Record, dict[str, Array]]:
         relation, extractor = self.relation, self.extractor
         record = {
+            "format_version": self.format_version,
             "relation": relation.name,
-            "rules": {name: getattr(relation, name) for name in ("symmetric", "head_types", "tail_types")},
+            "rules": {name: getattr(relation, name) for name in ("symmetric", "head_types", "tail_types", "says")},
             "method": extractor.method,
             "cut": float(extractor.cut),
             "values": dict(extractor.values),
+            "claim": self.claim and asdict(self.claim),
+            "weighing": self.weighing and asdict(self.weighing),
             "encoder": dict(self.encoder),
+            "verifier": dict(self.verifier),
             "seeds": list(map(seed_record, relation.seeds)),
             "answers": list(map(seed_record, relation.answers)),
         }
@@ -44,8 +55,12 @@ class Matcher:
         types = tuple(rules["head_types"]), tuple(rules["tail_types"])
         own = {name: array for name, array in arrays.items() if name != _SEED_VECTORS}
         return cls(
-            Relation(record["relation"], seeds, answers, rules["symmetric"], *types),
+            Relation(record["relation"], seeds, answers, rules["symmetric"], *types, rules.get("says")),
             Extractor(record["method"], record["cut"], own, record["values"]),
             arrays[_SEED_VECTORS],
+            Claim(**record["claim"]) if record.get("claim") else None,
+            Weighing(**record["weighing"]) if record.get("weighing") else None,
             record["encoder"],
+            record.get("verifier", {}),
+            record["format_version"],
         )

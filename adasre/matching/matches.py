@@ -18,13 +18,15 @@ class Matches:
 
     rows: Array
     scores: Array
-    nearest_seed: Array  # a place in the relation's examples
+    nearest_seed: Array  # a place in the relation's examples, or -1 if it has none
     origin: Array
     round: Array  # in which it was selected for training, else 0
 
     @classmethod
     def of(cls, matcher: Matcher, pairs: Pairs, scores: Array, rows: Array, trace: Sequence[Step] = ()) -> "Matches":
-        nearest = pairs.vectors.select(rows).products(unit(matcher.seed_vectors[:, FEATURES]).T).argmax(axis=1)
+        nearest = np.full(len(rows), -1)
+        if len(matcher.seed_vectors):
+            nearest = pairs.vectors.select(rows).products(unit(matcher.seed_vectors[:, FEATURES]).T).argmax(axis=1)
         keys, relation = pairs.key[rows], matcher.relation
         origin, rounds = np.full(len(rows), "classifier", object), np.zeros(len(rows), np.int32)
         for step in reversed(trace):

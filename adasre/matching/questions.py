@@ -4,11 +4,12 @@ import numpy as np
 
 from adasre.pairs import Array, Pairs
 
-EVEN_ODDS = 0.55
-
 
 def choose_questions(corpus: Pairs, scores: Array, cut: float, count: int) -> Array:
-    """Rows that could go either way, one from a sentence. A low cut is no guide: a "yes" teaches the most."""
+    """The rows nearest to the cut, from above and below in turn, and one from a sentence."""
     rows = np.flatnonzero(scores > 0)
-    rows = rows[np.argsort(np.abs(scores[rows] - max(cut, EVEN_ODDS)), kind="stable")][: 50 * count]
-    return rows[np.sort(np.unique(corpus.sentence_key[rows], return_index=True)[1])][:count]
+    rows = rows[np.lexsort((corpus.key[rows], np.abs(scores[rows] - cut)))]
+    rows = rows[np.sort(np.unique(corpus.sentence_key[rows], return_index=True)[1])]
+    is_above = scores[rows] >= cut
+    turns = np.where(is_above, is_above.cumsum(), (~is_above).cumsum() + 0.5)
+    return rows[np.argsort(turns, kind="stable")][:count]

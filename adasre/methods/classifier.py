@@ -60,6 +60,11 @@ def sigmoid(values: Array) -> Array:
     return 1 / (1 + np.exp(-np.maximum(values, -60)))
 
 
+def log_odds(chances: Array) -> Array:
+    chances = chances.astype(np.float64).clip(1e-12, 1 - 1e-7)
+    return np.log(chances / (1 - chances))
+
+
 def logit(chance: float) -> float:
     chance = min(max(chance, 1e-12), 1 - 1e-12)
     return float(np.log(chance / (1 - chance)))

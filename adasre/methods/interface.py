@@ -1,15 +1,26 @@
 """What a method is given, and what it gives back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
 from adasre.core.relation import Relation
+from adasre.methods.weighing import Weighing
 from adasre.pairs import Array, Pairs
 
 # A model's pre-trained arrays, by name; empty for a plain Hugging Face encoder.
 # "bank" holds whole vectors of old relations, and "bank.relation" numbers their relations from 0.
 Prior = Mapping[str, Array]
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The verifier's log odds that a pair's passage states the relation's claim."""
+
+    of_rows: Callable[[Array], Array]  # of the corpus; each costs a reading, the first time
+    of_seeds: Array
+    of_counter_examples: Array
+    is_specific: bool  # else the claim is only that the pair has some relation
 
 
 @dataclass(frozen=True)
@@ -22,7 +33,8 @@ class Task:
     reversed_seeds: Pairs  # the seeds with head and tail swapped, in the same order
     counter_examples: Pairs
     prior: Prior
-    rivals: Sequence[Pairs] = ()  # of each other relation, the seeds that come near these
+    claim_sentences: Pairs | None = None  # stand in for seeds, where there are fewer than two
+    verdicts: Verdicts | None = None
     random_seed: int = 0
 
 
@@ -60,6 +72,8 @@ class Learned:
     extractor: Extractor
     trace: Sequence[Step] = ()
     doubts: Mapping[int, str] = field(default_factory=dict)  # seeds that disagree with the others, and how
+    weighing: Weighing | None = None  # from a method that uses the task's verdicts
+    started_from: Sequence[int] = ()  # rows of the corpus that it took for seeds
 
 
 class Method(Protocol):

@@ -56,5 +56,10 @@ def configure(name: str, settings: Mapping[str, Any] | None = None, preset: str 
         raise AdasreError(f'Correct the settings of the method "{name}": {"; ".join(faults)}.') from None
 
 
+def uses_verdicts(method: Method) -> bool:
+    """Such a method verifies by default, and can start from a claim or a single seed."""
+    return getattr(method, "uses_verdicts", False)
+
+
 def _suggestion(word: str, choices: Any) -> str:
     return "".join(f' Did you mean "{close}"?' for close in get_close_matches(str(word), list(choices), 1))

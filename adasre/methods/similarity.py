@@ -9,7 +9,7 @@ import numpy as np
 from adasre.methods.classifier import classifier_base, sigmoid
 from adasre.methods.corpus import blocks
 from adasre.methods.interface import Task
-from adasre.pairs import CONTEXT, FEATURES, Array, Vectors
+from adasre.pairs import FEATURES, Array, Vectors
 
 SHORTLIST = 8192
 
@@ -84,13 +84,6 @@ def rank(similarity: Similarity, vectors: Vectors, rows: Array, selected: Array)
     means = mean_similarity(similarity, vectors, rows, selected)
     order = np.argsort(-means, kind="stable")
     return rows[order], means[order]
-
-
-def comes_near(vectors: Array, seeds: Array) -> Array:
-    """Whether each of `vectors` is at least half as like the `seeds` as those are like each other."""
-    own = seeds[:, CONTEXT] @ seeds[:, CONTEXT].T
-    usual = (own.sum() - own.trace()) / max(own.size - len(own), 1)
-    return vectors[:, CONTEXT] @ seeds[:, CONTEXT].mean(axis=0) > usual / 2
 
 
 def unit(vectors: Array) -> Array:

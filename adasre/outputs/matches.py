@@ -51,13 +51,14 @@ def matches_table(matcher: Matcher, matches: Matches, fetch: Fetch, keep: Sequen
         return concat_matches([], keep)
     rows = fetch(matches.rows)
     seed_texts = pa.array([seed.text for seed in matcher.relation.examples], pa.string())
+    nearest = pa.array(matches.nearest_seed, mask=matches.nearest_seed < 0)
     found = {
         "relation": pa.repeat(matcher.relation.name, len(rows)),
         "score": matches.scores.astype(np.float64),
         "origin": pa.array(matches.origin, pa.string()),
         "round": matches.round,
-        "nearest_seed": seed_texts.take(matches.nearest_seed),
-        "nearest_seed_index": matches.nearest_seed,
+        "nearest_seed": seed_texts.take(nearest),
+        "nearest_seed_index": nearest,
     }
     return _joined(found, rows, keep)
 

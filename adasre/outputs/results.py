@@ -34,6 +34,7 @@ class RelationResult:
     matcher: Matcher
     matches: pa.Table  # best first
     questions: pa.Table  # with the same columns
+    started_from: pa.Table  # likewise: the pairs that stood in for seeds
     trace: Sequence[Record]  # the lines of trace.jsonl
     doubts: Mapping[int, str]  # by place in `matcher.relation.examples`
 
@@ -63,7 +64,9 @@ class RelationResult:
             f'"{self.relation}": check the seed {examples[place].head_name} → {examples[place].tail_name}. {reason}'
             for place, reason in sorted(self.doubts.items())
         ]
-        return [remark for remark in (self.scarcity(corpus_pairs), *doubts) if remark]
+        claim = self.matcher.claim
+        doubted_claim = claim and claim.doubt and f'"{self.relation}": {claim.doubt}'
+        return [remark for remark in (doubted_claim, self.scarcity(corpus_pairs), *doubts) if remark]
 
 
 def relation_result(expansion: Expansion, fetch: Fetch, keep: Sequence[str] = ()) -> RelationResult:
@@ -72,6 +75,7 @@ def relation_result(expansion: Expansion, fetch: Fetch, keep: Sequence[str] = ()
         matcher,
         matches_table(matcher, expansion.matches, fetch, keep),
         matches_table(matcher, expansion.questions, fetch, keep),
+        matches_table(matcher, expansion.started_from, fetch, keep),
         _trace_lines(matcher.relation.name, expansion.trace, fetch),
         dict(expansion.doubts),
     )

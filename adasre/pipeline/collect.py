@@ -20,7 +20,11 @@ from adasre.store.shards import Shards
 
 
 def collect(expansions: Sequence[Expansion], corpus: Shards, keep: Sequence[str]) -> list[RelationResult]:
-    shown = [rows.rows for expansion in expansions for rows in (expansion.matches, expansion.questions)]
+    shown = [
+        rows.rows
+        for expansion in expansions
+        for rows in (expansion.matches, expansion.questions, expansion.started_from)
+    ]
     traced = [chosen.row for expansion in expansions for step in expansion.trace for chosen in step.selected]
     fetch = fetcher(corpus, [*shown, np.array(traced, np.int64)])
     return [relation_result(expansion, fetch, keep) for expansion in expansions]

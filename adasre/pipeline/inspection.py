@@ -1,7 +1,7 @@
 """What a run would read and how long it would take, found from a sample."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,10 +18,14 @@ from adasre.relations.gathering import relations_of
 from adasre.relations.seeding import GivenAnswers, given_answers, given_seeds, ground_seeds
 from adasre.runs import folder as run_folder
 from adasre.store.shards import Shards
+from adasre.verifying.choosing import Claim, choose_claim
+from adasre.verifying.claims import ANY_RELATION, filled
+from adasre.verifying.passages import passage
 
 SHOWN = 5
 SAMPLED_SHARDS = 2  # of raw text
 TIMED_SHARE = 4  # a quarter of a unit of work is timed
+TIMED_READINGS, USUAL_READINGS = 32, 400
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class CorpusView:
 @dataclass(frozen=True)
 class SeedsView:
     relations: Sequence[Relation]
+    claims: Mapping[str, Claim]  # if matches are verified
     pending: Sequence[BarePair]  # can only be looked up once all entities are found
     notes: Sequence[str]
 
@@ -44,7 +49,7 @@ def inspect_given(job: Job) -> tuple[SeedSet, GivenAnswers] | None:
     """Finds every fault that shows without the corpus. Returns the seeds and answers, if there are seeds."""
     settings = job.settings
     method_of(settings)
-    seeds = given_seeds(settings) if settings.seeds else None
+    seeds = given_seeds(settings) if settings.describes_a_relation else None
     run_folder.check_owned(settings.out, job.input_files())
     return (seeds, given_answers(settings, seeds.seeds, seeds.pairs)) if seeds else None
 
@@ -65,11 +70,28 @@ def inspect_seeds(job: Job, view: CorpusView, given: SeedSet, answers: GivenAnsw
     given = replace(given, pairs=()) if pending else given
     given = ground_seeds(given, view.corpus, job.settings, job.finding_for(view.corpus), view.share == 1)
     relations = relations_of(given.seeds, answers.decisions, job.settings.relations)
-    return SeedsView(relations, pending, [*given.notes, *answers.shortages.values()])
+    verifying = job.verifying(method_of(job.settings), view.corpus)
+    learnable = (relation for relation in relations if relation.examples or relation.says)
+    claims = {relation.name: choose_claim(relation, verifying) for relation in learnable} if verifying else {}
+    return SeedsView(relations, claims, pending, [*given.notes, *answers.shortages.values()])
 
 
 def encode_seconds(job: Job, view: CorpusView) -> float:
     return _encode_seconds(job.encoding, view.corpus.pairs) * view.pairs / max(len(view.corpus.pairs), 1)
+
+
+def verify_seconds(job: Job, view: CorpusView) -> float:
+    """For one relation that few pairs state. The timed verdicts are not kept."""
+    verifying, pairs = job.verifying(method_of(job.settings), view.corpus), view.corpus.pairs
+    if verifying is None or len(pairs) == 0:
+        return 0
+    sample = from_table(pairs.take(np.linspace(0, len(pairs) - 1, TIMED_READINGS).astype(np.int64)))
+    questions = [(passage(pair), filled(ANY_RELATION, pair.head_name, pair.tail_name)) for pair in sample]
+    entailment = verifying.entailment()
+    entailment.verdicts(questions[:4])  # the first call is slower
+    started = time.perf_counter()
+    entailment.verdicts(questions)
+    return (time.perf_counter() - started) / len(questions) * min(view.pairs / 3, USUAL_READINGS)
 
 
 def _with_sampled_text(job: Job, corpus: Corpus) -> tuple[Corpus, float, float]:

@@ -15,11 +15,15 @@ from adasre.encoding.encode import Encoding, encode_missing
 from adasre.encoding.model import Model, load_model
 from adasre.entities.candidates import Finding, joined, with_candidates
 from adasre.entities.sampling import sample_documents, sample_pairs
+from adasre.methods.interface import Method
 from adasre.pipeline.in_process import InProcess
 from adasre.reading import Document, list_files
 from adasre.reading.prepare import Corpus, prepare, write_documents
 from adasre.store import storage
 from adasre.store.shards import Shard, Shards
+from adasre.verifying import NONE
+from adasre.verifying.model import verifier_for
+from adasre.verifying.verify import Verifying
 
 SAMPLED_SHARDS, SAMPLED_TEXTS = 8, 250  # to tell whether the model can read the corpus
 
@@ -30,6 +34,7 @@ class Job:
     runner: Runner = field(default_factory=InProcess)
     reporter: Reporter = SILENT
     timings: dict[str, float] = field(default_factory=dict)  # seconds by step
+    _verifying: Verifying | None = None
 
     @cached_property
     def model(self) -> Model:
@@ -40,6 +45,7 @@ class Job:
         settings = self.settings
         names = [
             settings.model,
+            settings.verifier or NONE,
             *(name.removeprefix("spacy:") for spec in settings.entities for name in spec.split(",")),
         ]
         shared = [name for name in names if storage.absolute(name) == name and storage.exists(name)]
@@ -49,6 +55,14 @@ class Job:
     @cached_property
     def finding(self) -> Finding:
         return Finding.of(self.settings.entities, self.encoding.hardware.device, self.settings.cache)
+
+    def verifying(self, method: Method, corpus: Corpus) -> Verifying | None:
+        """Chosen once, by the corpus's language."""
+        if self._verifying is None and (name := self.settings.verifier_of(method)) != NONE:
+            with self.timed("start"):
+                verifier = verifier_for(name, _some_texts(corpus.documents.parts or corpus.pairs.parts))
+            self._verifying = Verifying.of(verifier, self.encoding.hardware, self.settings.cache)
+        return self._verifying
 
     def finding_for(self, corpus: Corpus) -> Finding | None:
         return self.finding if len(corpus.documents) else None

@@ -11,7 +11,7 @@ from adasre.core.instances import Seed
 from adasre.core.relation import Relation
 from adasre.core.runner import Failure
 from adasre.entities.candidates import require_pairs
-from adasre.matching.expand import Expanded, Expanding, write_examples
+from adasre.matching.expand import Expanded, Expanding
 from adasre.methods.interface import Method
 from adasre.methods.registry import configure
 from adasre.outputs.results import RelationResult, RunSummary
@@ -20,7 +20,14 @@ from adasre.pipeline.job import Job
 from adasre.reading.prepare import Corpus, fingerprint_files
 from adasre.relations.entity_types import typed_from_corpus
 from adasre.relations.gathering import listed, relations_of, shortages
-from adasre.relations.seeding import GivenAnswers, check_searchable, given_answers, given_seeds, ground_seeds
+from adasre.relations.seeding import (
+    GivenAnswers,
+    check_searchable,
+    fewest_seeds,
+    given_answers,
+    given_seeds,
+    ground_seeds,
+)
 from adasre.runs import files
 from adasre.runs import folder as run_folder
 from adasre.runs.answers.access import current_answers
@@ -53,8 +60,8 @@ class Input:
 
 
 @dataclass(frozen=True)
-class _Learning:
-    learned: Sequence[tuple[Relation, Expanded]]
+class Learning:
+    learned: Mapping[str, Expanded]
     failures: Mapping[str, str]
     pairs: Mapping[str, int]
 
@@ -70,6 +77,7 @@ def run(job: Job) -> Mined:
     corpus = job.read_corpus()
     check_searchable(given, corpus, settings)
     job.model.check_readable(seed.instance.text for seed in given.seeds)
+    job.verifying(method, corpus)  # fetched before the long work
     run_folder.claim(settings.out)
 
     corpus = job.with_all_pairs(corpus)
@@ -88,15 +96,16 @@ def method_of(settings: Settings) -> Method:
 
 def mine(job: Job, method: Method, read: Input) -> Mined:
     settings, corpus = job.settings, read.corpus
-    learning = _learn(job, method, read)
+    answers = typed_from_corpus(read.answers.decisions, corpus.pairs)
+    learning = learn(job, method, corpus, relations_of(read.seeds, answers, settings.relations))
     failures, notes = learning.failures, list(corpus.notes)
-    names = {*failures, *(relation.name for relation, _ in learning.learned)}
+    names = {*failures, *learning.learned}
     if unused := sorted({answer.relation for answer in read.answers.decisions} - names):
         notes.append(f"Answers on relations that now have no seeds are kept, but not used: {', '.join(unused)}.")
 
     with run_folder.staging(settings.out) as staged:
         with job.timed("collect"):
-            results = collect([one.expansion for _, one in learning.learned], corpus.pairs, settings.keep)
+            results = collect([one.expansion for one in learning.learned.values()], corpus.pairs, settings.keep)
             source = settings.corpus if isinstance(settings.corpus, str) else ""
             remarks = [*notes, *read.seed_notes]
             summary = RunSummary(method.name, settings.model, len(corpus.pairs), source, remarks, failures)
@@ -112,36 +121,37 @@ def mine(job: Job, method: Method, read: Input) -> Mined:
     return Mined(results, failures, notes, record)
 
 
-def _learn(job: Job, method: Method, read: Input) -> _Learning:
-    settings, corpus = job.settings, read.corpus.pairs
-    relations = relations_of(read.seeds, typed_from_corpus(read.answers.decisions, corpus), settings.relations)
-    failures = shortages(relations)
+def learn(job: Job, method: Method, corpus: Corpus, relations: Sequence[Relation]) -> Learning:
+    settings, pairs = job.settings, corpus.pairs
+    failures = shortages(relations, fewest_seeds(settings))
     relations = [relation for relation in relations if relation.name not in failures]
-    examples = write_examples(relations, settings.cache)
-    encoded = job.encode(corpus, examples)
+    expanding = Expanding(job.encoding, job.verifying(method, corpus), pairs, method, settings.min_score, job.reporter)
+    examples = expanding.write_examples(relations)
+    encoded = job.encode(pairs, examples)
     with job.timed("expand"):
-        expanding = Expanding(job.encoding, corpus, relations, method, settings.min_score)
-        outcomes = list(zip(relations, expanding.results(job.runner, job.reporter), strict=True))
+        outcomes = list(zip(relations, expanding.results(relations, job.runner), strict=True))
 
     failures |= {relation.name: outcome.reason for relation, outcome in outcomes if isinstance(outcome, Failure)}
-    learned = [(relation, outcome) for relation, outcome in outcomes if isinstance(outcome, Expanded)]
+    learned = {relation.name: outcome for relation, outcome in outcomes if isinstance(outcome, Expanded)}
     if not learned:
         raise AdasreError(f"No relation could be learned, and {settings.out} is as it was.\n{listed(failures)}")
-    counts = {"corpus": len(corpus), "examples": len(examples)}
-    return _Learning(learned, failures, {**counts, "encoded": encoded, "reused": sum(counts.values()) - encoded})
+    counts = {"corpus": len(pairs), "examples": len(examples)}
+    return Learning(learned, failures, {**counts, "encoded": encoded, "reused": sum(counts.values()) - encoded})
 
 
-def _record(job: Job, method: Method, read: Input, learning: _Learning) -> dict[str, Any]:
+def _record(job: Job, method: Method, read: Input, learning: Learning) -> dict[str, Any]:
+    verifying = job.verifying(method, read.corpus)
     return {
         "adasre": version("adasre"),
         "settings": job.settings.record(),
         "method": {"name": method.name, "settings": repr(method)},
         "model": {part: getattr(job.model, part) for part in ("name", "backbone", "revision", "fingerprint")},
+        "verifier": verifying and verifying.record(),
         "hardware": asdict(job.encoding.hardware),
         "inputs": {"corpus": read.corpus.fingerprint, "seeds": read.seed_files},
         "pairs": learning.pairs,
         "timings": job.timings,
-        "relations": {relation.name: expanded.record() for relation, expanded in learning.learned},
+        "relations": {name: expanded.record() for name, expanded in learning.learned.items()},
         "failures": learning.failures,
         "renames": read.answers.renames,
         "corpus": read.corpus.record(),

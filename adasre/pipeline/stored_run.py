@@ -9,20 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from adasre.config import Settings, chosen, load_settings, validate
+from adasre.config import chosen, load_settings, validate
 from adasre.core.errors import AdasreError
 from adasre.core.instances import Instance
-from adasre.core.progress import SILENT, Reporter
-from adasre.encoding.devices import choose_device, choose_precision
-from adasre.encoding.encode import stored_pairs
-from adasre.matching import chain
-from adasre.matching.matches import Matches
-from adasre.methods.registry import method_class
-from adasre.outputs.matches import best_first, concat_matches, matches_table
-from adasre.pipeline.collect import fetcher, matches_among
+from adasre.core.progress import SILENT, Reporter, TerminalReporter
+from adasre.matching.matcher import EXTRACTOR_VERSION, Matcher
+from adasre.outputs.matches import best_first
+from adasre.pipeline import predicting
+from adasre.pipeline.collect import matches_among
 from adasre.pipeline.job import Job
-from adasre.pipeline.mining import Input, Mined, method_of, mine
+from adasre.pipeline.mining import Input, Mined, learn, method_of, mine
 from adasre.reading.prepare import Corpus
+from adasre.relations.gathering import listed
 from adasre.relations.seeding import given_answers
 from adasre.runs import files
 from adasre.runs import folder as run_folder
@@ -34,7 +32,7 @@ from adasre.store import storage
 from adasre.store.shards import Shards, write_instances
 
 COLUMNS = ("text_column", "id_column", "keep")
-KEPT_FOR_NEW_TEXT = ("model", "entities", "cache", "precision")
+RELEARNED_PAIRS = 20_000  # of a corpus that the cache has lost
 
 
 class Run:
@@ -49,6 +47,7 @@ class Run:
             del stored["cache"]  # the run came from another machine
         self.settings = validate(stored, storage.join(self.location, files.RECORD))
         self._tables = CurrentTables(self.location, self.extractors)
+        self._current = self.extractors if self.extractors[0].format_version == EXTRACTOR_VERSION else None
 
     def __repr__(self) -> str:
         return f"<Run of {', '.join(self.relations)} in {self.location}>"
@@ -91,38 +90,19 @@ class Run:
         return self._extract(job, write_instances(job.settings.cache, instances))
 
     def job_for(self, given: Mapping[str, Any], reporter: Reporter = SILENT) -> Job:
-        """A job on new text, whose vectors are those that the extractors were fitted on."""
-        given = chosen(given)
-        settings = load_settings({**self.settings.model_dump(include=set(KEPT_FOR_NEW_TEXT)), **given})
-        encoder = self.extractors[0].encoder
-        if "precision" not in given and choose_precision(choose_device(settings.device)) != encoder["precision"]:
-            settings = settings.model_copy(update={"precision": _portable(settings)})
-        job = Job(settings, reporter=reporter)
-        if job.model.fingerprint != encoder["fingerprint"]:
-            raise AdasreError(
-                f'The extractors in {self.location} were fitted on other weights than "{settings.model}" has now, and '
-                f"would give wrong matches. `adasre refit {self.location}` fits them again from their own seeds."
-            )
-        return job
+        return predicting.job_for(self.settings, self._matchers(reporter)[0], given, reporter)
 
     def refit(self, reporter: Reporter = SILENT, **changes: Any) -> Mined:
         """Learns again from the run's own seeds, with all its answers, and replaces its results."""
-        settings = load_settings({**self.settings.record(), "device": "auto", "ray": False, **chosen(changes)})
+        job = self._job(chosen(changes), reporter)
+        settings = job.settings
         if settings.out != self.location:
             raise AdasreError(f"refit replaces the results in {self.location}. For {settings.out}, refit a copy there.")
-        job = Job(settings, reporter=reporter)
         method, seeds = method_of(settings), run_folder.read_given_seeds(self.location)
         answers = given_answers(settings, seeds)
-        corpus = Corpus.restore(settings.cache, self.record["corpus"])
-        if corpus is None and settings.corpus is None:
-            raise AdasreError(
-                f"The corpus of {self.location} was given in Python, and the cache no longer holds it. "
-                "Call adasre.run again with the same `out`: the answers are kept."
-            )
-        corpus = corpus or job.sampled(job.with_all_pairs(job.read_corpus()))
         moved = dict(zip(self.record["settings"]["seeds"], self.settings.seeds, strict=True))
         seed_files = {moved.get(path, path): content for path, content in self.record["inputs"]["seeds"].items()}
-        return mine(job, method, Input(corpus, seeds, answers, seed_files))
+        return mine(job, method, Input(self._corpus(job), seeds, answers, seed_files))
 
     def _read(self, given: Mapping[str, Any], reporter: Reporter) -> tuple[Job, Corpus]:
         """New text usually has the columns of the run's corpus, but need not."""
@@ -137,21 +117,39 @@ class Run:
         raise faults[0]
 
     def _extract(self, job: Job, shards: Shards) -> pa.Table:
-        keep = job.settings.keep
-        if len(shards) == 0:
-            return concat_matches([], keep)
-        job.encode(shards)
-        words = any(method_class(matcher.extractor.method).needs_words for matcher in self.extractors)
-        pairs = stored_pairs(job.encoding, job.encoding.store(), shards, words)
-        found = []
-        for matcher in self.extractors:
-            scores = chain.score(matcher, pairs)
-            found.append(Matches.of(matcher, pairs, scores, chain.accepted(matcher, scores, job.settings.min_score)))
-        fetch = fetcher(shards, (matches.rows for matches in found))
-        tables = (matches_table(matcher, one, fetch, keep) for matcher, one in zip(self.extractors, found, strict=True))
-        return concat_matches(tables, keep)
+        matchers = self._matchers(job.reporter)
+        return predicting.predict(matchers, shards, job, predicting.verifying_for(self.settings, matchers[0], job))
 
+    def _matchers(self, reporter: Reporter) -> Sequence[Matcher]:
+        """Those of an older format are learned again from their own seeds and answers. The run stays as it is."""
+        if self._current is None:
+            (reporter if reporter is not SILENT else TerminalReporter()).note(
+                f"{self.location} is from an older adasre, so its relations are learned again first. "
+                f"`adasre refit {self.location}` does that for good."
+            )
+            job = self._job({"sample": self.settings.sample or RELEARNED_PAIRS}, reporter)
+            relations = [matcher.relation for matcher in self.extractors]
+            try:
+                corpus = self._corpus(job)
+            except AdasreError:  # it is gone, so the examples stand in
+                examples = write_instances(job.settings.cache, (one for each in relations for one in each.examples))
+                corpus = Corpus(examples, Shards(()), {}, (), None)
+            learning = learn(job, method_of(job.settings), corpus, relations)
+            if learning.failures:
+                raise AdasreError(listed(learning.failures))
+            self._current = [expanded.expansion.matcher for expanded in learning.learned.values()]
+        return self._current
 
-def _portable(settings: Settings) -> str:
-    """On other hardware than the run's: the precision that the run asked for, else the one that all others round."""
-    return "fp32" if settings.precision == "auto" else settings.precision
+    def _job(self, changes: Mapping[str, Any], reporter: Reporter) -> Job:
+        return Job(
+            load_settings({**self.settings.record(), "device": "auto", "ray": False, **changes}), reporter=reporter
+        )
+
+    def _corpus(self, job: Job) -> Corpus:
+        corpus = Corpus.restore(job.settings.cache, self.record["corpus"])
+        if corpus is None and job.settings.corpus is None:
+            raise AdasreError(
+                f"The corpus of {self.location} was given in Python, and the cache no longer holds it. "
+                "Call adasre.run again with the same `out`: the answers are kept."
+            )
+        return corpus or job.sampled(job.with_all_pairs(job.read_corpus()))

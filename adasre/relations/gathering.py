@@ -11,16 +11,16 @@ from adasre.core.instances import Seed
 from adasre.core.relation import Relation
 from adasre.reading import SeedSet
 
-FEWEST_SEEDS = 2
+FEWEST_SEEDS = 2  # for the paper's methods; `auto` needs one, or a claim
 
 Declared = Mapping[str, RelationSettings]
 
 
-def checked(given: SeedSet, declared: Declared) -> SeedSet:
+def checked(given: SeedSet, declared: Declared, fewest: int = FEWEST_SEEDS) -> SeedSet:
     """Refuses, before any long work, relations with too few seeds. An annotation export's rare labels are left out."""
     rows = [(seed.relation, seed.positive, where) for seed, where in zip(given.seeds, given.origins, strict=True)]
     rows += [(pair.relation, pair.positive, pair.origin) for pair in given.pairs]
-    _check_declared({label for label, _, _ in rows}, declared)
+    _check_declared({label for label, _, _ in rows}, declared, fewest)
     counts, first_row = Counter[str](), dict[str, str]()
     for label, positive, where in rows:
         for name in _names_for(label, declared):
@@ -30,7 +30,13 @@ def checked(given: SeedSet, declared: Declared) -> SeedSet:
     open_ended = {name for pair in given.pairs if pair.positive for name in _names_for(pair.relation, declared)}
     short = [name for name, count in counts.items() if count < FEWEST_SEEDS and name not in open_ended]
     rare = [name for name in short if name in given.incidental and name not in declared and len(short) < len(counts)]
-    if faults := [f"{first_row[name]}: {_too_few(name, counts[name], counts)}" for name in short if name not in rare]:
+    faults = [
+        f"{first_row[name]}: {_too_few(name, counts[name], counts, fewest)}"
+        for name in short
+        if name not in rare
+        and (counts[name] < _needed(declared.get(name), fewest) or (name not in declared and _is_slip(name, counts)))
+    ]
+    if faults:
         more = [f"And {len(faults) - 10:,} more relations."] if len(faults) > 10 else []
         raise AdasreError("\n".join(faults[:10] + more))
     if not rare:
@@ -49,6 +55,7 @@ def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Decla
             earlier = given[name].get(seed.instance.key)
             if earlier is None or seed.positive > earlier.positive:  # a "no" to one label yields to another's "yes"
                 given[name][seed.instance.key] = replace(seed, relation=name)
+    given |= {name: {} for name, rules in declared.items() if rules.says and name not in given}
     answered: dict[str, dict[int, Seed]] = defaultdict(dict)
     for answer in answers:
         answered[answer.relation][answer.instance.key] = answer
@@ -68,6 +75,7 @@ def relations_of(seeds: Iterable[Seed], answers: Iterable[Seed], declared: Decla
             rules.symmetric,
             rules.head_types,
             rules.tail_types,
+            rules.says,
         )
         relations.append(relation)
     return relations
@@ -79,14 +87,13 @@ def labels_by_relation(labels: Iterable[str], declared: Declared) -> dict[str, l
     for label in dict.fromkeys(labels):
         for name in _names_for(label, declared):
             gathered[name].append(label)
-    return dict(gathered)
+    return {name: [name] for name, rules in declared.items() if rules.says} | dict(gathered)
 
 
-def shortages(relations: Iterable[Relation]) -> dict[str, str]:
+def shortages(relations: Iterable[Relation], fewest: int) -> dict[str, str]:
     """Why each relation that the answers left with too few seeds can't be learned."""
-    counts = {relation.name: len(relation.examples) for relation in relations}
-    short = {name: count for name, count in counts.items() if count < FEWEST_SEEDS}
-    return {name: f"After your answers, {_too_few(name, count, ())}" for name, count in short.items()}
+    short = (relation for relation in relations if len(relation.examples) < _needed(relation, fewest))
+    return {one.name: f"After your answers, {_too_few(one.name, len(one.examples), (), fewest)}" for one in short}
 
 
 def listed(failures: Mapping[str, str]) -> str:
@@ -98,20 +105,38 @@ def _names_for(label: str, declared: Declared) -> list[str]:
     return merged if merged and label not in declared else list(dict.fromkeys([label, *merged]))
 
 
-def _check_declared(labels: Collection[str], declared: Declared) -> None:
+def _needed(described: Relation | RelationSettings | None, fewest: int) -> int:
+    return 0 if described and described.says and fewest < FEWEST_SEEDS else fewest
+
+
+def _is_slip(name: str, counts: Mapping[str, int]) -> bool:
+    """A lone seed whose label is nearly that of several others."""
+    return bool(_guess(name, (other for other, count in counts.items() if count >= FEWEST_SEEDS)))
+
+
+def _check_declared(labels: Collection[str], declared: Declared, fewest: int) -> None:
     for name, rules in declared.items():
-        for label in rules.labels or [name]:
+        for label in rules.labels or [name] * bool(_needed(rules, fewest)):
             if label not in labels:
+                remedy = f" The seeds have: {', '.join(sorted(labels)[:20])}." if labels else ""
+                remedy += (
+                    "" if rules.labels else " To do without seeds, give it a claim in `says`, and use --method auto."
+                )
                 raise AdasreError(
                     f'The settings describe the relation "{name}", but no seed is labelled "{label}".'
-                    f"{_guess(label, labels)} The seeds have: {', '.join(sorted(labels)[:20])}."
+                    f"{_guess(label, labels)}{remedy}"
                 )
 
 
-def _too_few(name: str, count: int, others: Iterable[str]) -> str:
+def _too_few(name: str, count: int, others: Iterable[str], fewest: int) -> str:
     has = "only one seed" if count else "only counter-examples"
     guess = _guess(name, set(others) - {name})
-    return f'the relation "{name}" has {has}.{guess} Give it at least {FEWEST_SEEDS} seeds, and better five.'
+    least = (
+        "a seed, and better five, or a claim in `says`"
+        if count < fewest < FEWEST_SEEDS
+        else f"at least {FEWEST_SEEDS} seeds, and better five"
+    )
+    return f'the relation "{name}" has {has}.{guess} Give it {least}.'
 
 
 def _guess(word: str, choices: Iterable[str]) -> str:

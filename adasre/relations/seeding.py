@@ -9,14 +9,17 @@ from adasre.core.instances import Seed
 from adasre.core.records import seed_from, seed_record
 from adasre.entities import EntityFinder, look_up
 from adasre.entities.candidates import Finding
+from adasre.methods.registry import method_class, uses_verdicts
 from adasre.reading import BarePair, SeedSet, read_seeds
 from adasre.reading.prepare import Corpus
 from adasre.relations.entity_types import check_declared_types, typed_from_corpus
-from adasre.relations.gathering import checked, labels_by_relation, listed, relations_of, shortages
+from adasre.relations.gathering import FEWEST_SEEDS, checked, labels_by_relation, listed, relations_of, shortages
 from adasre.runs.answers.access import current_answers
 from adasre.runs.answers.renames import Renames, next_renames
 from adasre.store.cache import entry_name
 from adasre.store.entries import read_entry, write_entry
+
+NO_SEEDS = SeedSet((), (), (), ())
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,12 @@ def given_seeds(settings: Settings) -> SeedSet:
     sources = settings.seeds
     if len(sources) > 1 and not all(isinstance(source, str) for source in sources):
         raise AdasreError("Give the seeds as paths, or as one list or table of rows, not as a mixture.")
-    return checked(read_seeds(sources if len(sources) > 1 else sources[0], settings.read_options), settings.relations)
+    given = read_seeds(sources if len(sources) > 1 else sources[0], settings.read_options) if sources else NO_SEEDS
+    return checked(given, settings.relations, fewest_seeds(settings))
+
+
+def fewest_seeds(settings: Settings) -> int:
+    return 1 if uses_verdicts(method_class(settings.method)) else FEWEST_SEEDS
 
 
 def given_answers(settings: Settings, seeds: Sequence[Seed], pairs: Sequence[BarePair] = ()) -> GivenAnswers:
@@ -40,7 +48,8 @@ def given_answers(settings: Settings, seeds: Sequence[Seed], pairs: Sequence[Bar
     renames = next_renames(settings.out, labels)
     decisions = list(current_answers(settings.out, renames=renames).decisions(settings.symmetric).values())
     open_ended = labels_by_relation((pair.relation for pair in pairs if pair.positive), declared)
-    short = shortages(one for one in relations_of(seeds, decisions, declared) if one.name not in open_ended)
+    counted = (one for one in relations_of(seeds, decisions, declared) if one.name not in open_ended)
+    short = shortages(counted, fewest_seeds(settings))
     if short.keys() == labels.keys():
         raise AdasreError(f"No relation can be learned, and {settings.out} is as it was.\n{listed(short)}")
     return GivenAnswers(decisions, renames, short)
@@ -60,10 +69,10 @@ def ground_seeds(given: SeedSet, corpus: Corpus, settings: Settings, finding: Fi
     `finding` is the entity step, if there is raw text. The corpus is not `whole` if that step saw only a sample of it.
     """
     if given.pairs:
-        given = checked(look_up(given, corpus.pairs.tables()), settings.relations)
-    if finding:
+        given = checked(look_up(given, corpus.pairs.tables()), settings.relations, fewest_seeds(settings))
+    if finding and given.seeds:
         given = _typed_by_finder(given, settings, finding)
-    elif settings.entities:
+    elif settings.entities and not finding:
         given = replace(given, notes=(*given.notes, "The corpus marks its own mentions, so --entities is not used."))
     notes = check_declared_types(settings.relations, corpus.pairs, whole)
     return replace(given, seeds=tuple(typed_from_corpus(given.seeds, corpus.pairs)), notes=(*given.notes, *notes))

@@ -11,8 +11,8 @@ from safetensors import SafetensorError
 
 from adasre.core.errors import AdasreError
 from adasre.core.instances import digest
-from adasre.core.records import FORMAT_VERSION, Record, check_version
-from adasre.matching.matcher import Matcher
+from adasre.core.records import Record, check_version
+from adasre.matching.matcher import EXTRACTOR_VERSION, Matcher
 from adasre.runs import files
 from adasre.store import storage
 
@@ -58,14 +58,14 @@ def _load(stem: str) -> Matcher:
 
 
 def _write_json(path: Path, record: Record) -> None:
-    versioned = {"format_version": FORMAT_VERSION, **record}
+    versioned = {"format_version": EXTRACTOR_VERSION, **record}
     text = json.dumps(versioned, ensure_ascii=False, indent=1, default=lambda array: array.tolist())
     storage.write_bytes(path, f"{text}\n".encode())
 
 
 def _read_json(location: str) -> Record:
     record = json.loads(storage.read_bytes(location))
-    check_version(record, location)
+    check_version(record, location, EXTRACTOR_VERSION)
     return record
 
 

@@ -58,6 +58,8 @@ def current_settings(run: storage.Location, record: Record) -> Record:
         "seeds": list(map(moved, settings["seeds"])),
         "entities": [source for spec in settings["entities"] for source in sources(spec)],
         "model": moved(settings["model"]),
+        "verifier": settings.get("verifier") and moved(settings["verifier"]),
+        "method_settings": _still_known(settings),
         "cache": moved(settings["cache"]),
     }
 
@@ -68,6 +70,13 @@ def inputs_of(run: storage.Location) -> list[str]:
         return []
     settings = current_settings(run, record)
     return [source for source in (settings["corpus"], *settings["seeds"], *settings["entities"]) if source]
+
+
+def _still_known(settings: Record) -> Record:
+    """The `auto` of format 1, which had no verifier, had settings for parts that are gone."""
+    if "verifier" in settings or settings["method"] != "auto":
+        return settings["method_settings"]
+    return {name: value for name, value in settings["method_settings"].items() if name in ("rounds", "cut")}
 
 
 def _moved(path: str, old_home: str, new_home: str) -> str | None:

@@ -17,10 +17,11 @@ KINDS = {
     "shards": "copies of the corpora and seeds",
     "corpora": "lists of each corpus's shards",
     "entities": "lists of the entities found",
+    "verdicts": "what the verifier has read",
     "expansions": "learned relations",
 }
 DAY = 86_400
-_OURS = re.compile(r"\.?[0-9a-f]{32}\.(keys|vectors|parquet|json|safetensors|draft)")
+_OURS = re.compile(r"\.?[0-9a-f]{32}\.(keys|vectors|verdicts|parquet|json|safetensors|draft)")
 _VECTORS = re.compile(r"[0-9a-f]{16}-\w+")
 
 

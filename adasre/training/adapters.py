@@ -6,7 +6,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from adasre.encoding.deltas import low_rank_delta
 from adasre.encoding.int8 import Int8Linear, quantise
+from adasre.pairs import Array
 
 RANK = 32
 FROZEN_SHARE = 0.25  # of the layers, from the bottom: they matter least, and skipping them shortens the backward pass
@@ -44,10 +46,21 @@ def add_int8_adapters(network: Any, calibrate: Callable[[], object]) -> None:
         setattr(layer, name, LowRank(frozen, linear.weight.shape, generator))
 
 
+def adapted_layers(network: Any) -> Any:
+    return network.layers[int(FROZEN_SHARE * len(network.layers)) :]
+
+
 def _adapted(network: Any) -> Iterator[tuple[nn.Module, str, nn.Linear]]:
-    for layer in network.layers[int(FROZEN_SHARE * len(network.layers)) :]:
-        layer.pointer.requires_grad_(True)
+    for layer in adapted_layers(network):
         yield from [(layer, name, part) for name, part in layer.named_children() if isinstance(part, nn.Linear)]
+
+
+def adapter_deltas(network: nn.Module, strength: float = 1.0) -> dict[str, Array]:
+    changes: dict[str, Array] = {}
+    for name, part in network.named_modules():
+        if isinstance(part, LowRank):
+            changes |= low_rank_delta(f"{name}.weight", strength * part.left, part.right)
+    return changes
 
 
 class _BothWays(nn.Module):

@@ -1,13 +1,10 @@
 """Generated sentences that affirm or deny a relation, from which the encoder learns its denial signal."""
 
 import re
-from functools import cache
-from importlib.resources import files
 from random import Random
 
-import yaml
-
 from adasre.core.instances import Instance, Mention
+from adasre.training import statements
 
 AUXILIARY = re.compile(r"\b(is|was|are|were|has|had|have)\b(?! not| never| no\b)")
 OTHER_CLAUSE = re.compile(r"[,;(]|\b(and|but|which|who|that|when|where|while)\b")
@@ -15,7 +12,7 @@ OTHER_CLAUSE = re.compile(r"[,;(]|\b(and|but|which|who|that|when|where|while)\b"
 
 def generated(random: Random, names: list[str]) -> tuple[Instance, bool]:
     """A sentence about some of `names`, and whether it denies the pair's relation."""
-    grammar = _grammar()
+    grammar = statements.grammar("denials")
     denied = random.random() < 0.55
     kind = random.choice(["verbs", "verbs", "states", "links"])
     forms = dict(zip(grammar[kind]["forms"], random.choice(grammar[kind]["words"]).split("|"), strict=True))
@@ -48,8 +45,3 @@ def negated(instance: Instance, random: Random) -> Instance | None:
     shifted = Mention(second.start + len(word), second.end + len(word))
     mentions = (first, shifted) if first is instance.head else (shifted, first)
     return Instance(instance.text[:place] + word + instance.text[place:], *mentions)
-
-
-@cache
-def _grammar() -> dict:
-    return yaml.safe_load(files("adasre.training").joinpath("denials.yaml").read_text(encoding="utf-8"))

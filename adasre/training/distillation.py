@@ -12,12 +12,12 @@ from adasre.core.instances import Instance, Labelled
 from adasre.encoding.encoder import hidden_size
 from adasre.encoding.model import Model
 from adasre.encoding.readout import Readout
+from adasre.evaluation.benchmark import by_relation, each
 from adasre.pairs import CONTEXT, FEATURES, HEAD, TAIL, Array
 from adasre.training.denials import generated, negated
-from adasre.training.rehearsals import rehearsal_rows
 from adasre.training.tunable import TunableEncoder
 
-RELATION_ROWS = 220
+RELATION_ROWS, REVERSED_ROWS, FULL_ROWS = 220, 24, 30_000
 SENTENCES, PAIRS_EACH = 16, 8  # in one worker's batch
 START_SENTENCES = 1000
 DENIAL_SHARE = 0.12
@@ -25,7 +25,10 @@ DENIAL_SHARE = 0.12
 
 def distillation_instances(rows: Sequence[Labelled]) -> list[Instance]:
     """Rows of every relation, some of them reversed, whole sentences, and denials."""
-    random, (kept, instances) = Random(0), rehearsal_rows(rows, (), RELATION_ROWS)
+    random, full_texts = Random(0), {row.instance.text for row in rows if not row.relations}
+    lone = by_relation(row for row in rows if row.instance.text not in full_texts)
+    kept = [*each(lone, 0, RELATION_ROWS), *[row for row in rows if row.instance.text in full_texts][:FULL_ROWS]]
+    instances = [*(row.instance for row in kept), *(row.instance.reversed() for row in each(lone, 0, REVERSED_ROWS))]
     real = [row.instance for row in kept if row.relations]
     names = sorted({name for instance in real for name in (instance.head_name, instance.tail_name)})
     count = int(DENIAL_SHARE * len(real))

@@ -1,108 +1,76 @@
-"""Train `auto`'s judge on the evidence that its own rounds produce."""
+"""Fit `auto`'s judges on the evidence that its own loop produces, for relations that no other training saw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 
-from adasre.matching.learning import QUESTIONS
-from adasre.matching.questions import choose_questions
-from adasre.methods.auto.growth import HOPELESS, Growth
-from adasre.methods.auto.judge import Judge, as_matrix, groups_of, standardised
-from adasre.methods.auto.standards import is_constant
+from adasre.evaluation.benchmark import Episode
+from adasre.evaluation.testbed import Testbed
+from adasre.matching import chain
+from adasre.methods.auto.candidates import Evidence
+from adasre.methods.auto.judge import CLAIMED, UNREAD, Judge, verdict_evidence
+from adasre.methods.auto.method import Auto
+from adasre.methods.auto.regression import logistic
+from adasre.methods.auto.scorer import Scorer
 from adasre.pairs import Array
-from adasre.training.rehearsals import Rehearsal, Rehearsals
 
-ROUNDS = 3
-EASY_COUNT = 8  # one in so many plain negatives is kept, and counts for all of them
-ANSWERED_SHARE = 0.4
-WIDTH = 32
-BATCH_ROWS = 1024
-BLINDED_SHARE = 0.06
-NOISE = 0.1
-PENALTY = 1e-3  # with less, the judge learns its few relations by heart
-RELATION_NOISE = 0.4  # what is the same for a whole episode could name its relation, of which there are few
+HOPELESS = 1e-3  # an unread pair with a lower chance teaches nothing
+FEW_MATCHES = 8  # added to an episode's, so that one with next to none does not count for too much
+EVIDENCE_WORTH = 3000  # of all testbeds, in matches, against the prior on the weights
+VARIANCE, RELATION_VARIANCE = 0.5, 0.02  # what is the same for a whole relation has few relations to be learned from
 
 
 @dataclass(frozen=True)
-class Cases:
-    inputs: Array
+class Case:
+    """The shortlist of one episode."""
+
+    relation: str
+    kind: str
+    evidence: Evidence
     truths: Array
-    weights: Array  # how often each is drawn
-    counts: Array  # and how much it then counts
-    names: Sequence[str]
-
-    @classmethod
-    def joined(cls, parts: Sequence["Cases"]) -> "Cases":
-        columns = ([getattr(part, name) for part in parts] for name in ("inputs", "truths", "weights", "counts"))
-        inputs, truths, weights, counts = map(np.concatenate, columns)
-        return cls(inputs, truths, weights, counts, parts[0].names)
+    true: int  # in all
 
 
-def rehearsed(stages: Sequence[Rehearsals], corpora: int, judge: Judge | None) -> Cases:
-    """The first stage is the model's own, and gets twice the corpora of another."""
-    random, shares, parts = np.random.default_rng(corpora), [2, *[1] * (len(stages) - 1)], []
-    for stage, share in zip(stages, shares, strict=True):
-        for rehearsal in stage.draw(corpora * share // sum(shares), random):
-            cases, questions = _played(rehearsal, judge, random)
-            parts += cases
-            if rehearsal.kind == "sparse" and random.random() < ANSWERED_SHARE:
-                asked = questions[: random.choice([3, 10, QUESTIONS, QUESTIONS, QUESTIONS])]
-                parts += _played(stage.answered(rehearsal, asked), judge, random)[0]
-    return Cases.joined(parts)
+def cases_of(testbed: Testbed, judges: dict[str, Array], kind: str) -> list[Case]:
+    """Of the episodes that call for that `kind` of judge."""
+    verifying = None if kind == UNREAD else testbed.verifying
+    testbed = replace(testbed, prior={**testbed.prior, **judges}, verifying=verifying)
+    return [case for episode in testbed.episodes if (case := _case(testbed, episode)).kind == kind and len(case.truths)]
 
 
-def _played(rehearsal: Rehearsal, judge: Judge | None, random: np.random.Generator) -> tuple[list[Cases], Array]:
-    """The cases of each round, and the questions at the end."""
-    growth, matches = Growth(rehearsal.task, judge, ["denials"]), rehearsal.truth.sum()
-    truth, stands_for = rehearsal.truth[growth.rows], growth.known.weights[growth.sampled]
-    importance = (matches + 8) ** -0.5  # were all episodes to count the same, rare relations would make it timid
-    last, cases = growth.first_round(), []
-    for number in range(ROUNDS + 1):
-        last = growth.next_round(last) if number else last
-        is_easy = ~truth & (last.chances[growth.sampled] < HOPELESS)
-        kept = ~is_easy | (random.random(len(truth)) < 1 / EASY_COUNT)
-        inputs, counts = as_matrix(last.inputs)[growth.sampled], np.where(is_easy, EASY_COUNT, 1).astype(np.float32)
-        cases.append(Cases(inputs[kept], truth[kept], importance * stands_for[kept], counts[kept], sorted(last.inputs)))
-    scores = np.zeros(len(rehearsal.truth))
-    scores[growth.rows] = last.chances[growth.sampled]
-    return cases, choose_questions(rehearsal.task.corpus, scores, growth.best_cut(last), QUESTIONS)
+def fit_judge(cases: Sequence[Sequence[Case]]) -> Judge:
+    """`cases` are by testbed, each of which counts alike."""
+    every = [case for group in cases for case in group]
+    names = [name for name in every[0].evidence if not name.startswith("denials.")]
+    inputs = np.concatenate([np.stack([case.evidence[name] for name in names], axis=1) for case in every])
+    weights = [
+        np.full(len(case.truths), EVIDENCE_WORTH / len(cases) / len(group) / (case.true + FEW_MATCHES))
+        for group in cases
+        for case in group
+    ]
+    is_bias = np.array(names) == "relation.bias"
+    is_constant = [all(np.ptp(case.evidence[name]) == 0 for case in every) for name in names]
+    mean, spread = np.where(is_bias, 0, inputs.mean(axis=0)), np.where(is_bias, 1, inputs.std(axis=0) + 1e-3)
+    variances = np.where(is_bias, 100, np.where(is_constant, RELATION_VARIANCE, VARIANCE))
+    truths = np.concatenate([case.truths for case in every])
+    fitted = (
+        logistic((inputs - mean) / spread, truths, np.concatenate(weights), np.zeros(len(truths)), variances) / spread
+    )
+    return Judge(dict(zip(names, (fitted - is_bias * (fitted @ mean)).tolist(), strict=True)))
 
 
-class JudgeObjective(nn.Module):
-    def __init__(self, cases: Cases, steps: int = 1500) -> None:
-        super().__init__()
-        self.steps, self.learning_rate = steps, 1e-2
-        self._cumulative = np.cumsum(cases.weights / cases.weights.sum())
-        present = np.ma.masked_invalid(cases.inputs)
-        self._mean = present.mean(axis=0).filled(0).astype(np.float32)
-        self._spread = present.std(axis=0).filled(1).astype(np.float32) + 1e-3
-        self._inputs = standardised(cases.inputs, self._mean, self._spread)
-        self._truths, self._counts = cases.truths, cases.counts
-        groups = groups_of(cases.names)
-        self._group_of = np.unique(groups, return_inverse=True)[1]
-        self._may_blind = ~np.isin(groups, ["seeds", "selection", "relation"])
-        self._noise = np.where(list(map(is_constant, cases.names)), RELATION_NOISE, NOISE).astype(np.float32)
-        with torch.random.fork_rng():
-            torch.manual_seed(0)
-            sizes = {"direct": (len(groups), 1), "hidden": (len(groups), WIDTH), "out": (WIDTH, 1)}
-            self.layers = nn.ModuleDict({name: nn.Linear(*size) for name, size in sizes.items()})
-
-    def loss(self, step: int, rank: int, workers: int) -> Tensor:
-        random = np.random.default_rng([step, rank])
-        rows = np.searchsorted(self._cumulative, random.random(BATCH_ROWS)).clip(max=len(self._truths) - 1)
-        inputs = self._inputs[rows] + self._noise * random.standard_normal((BATCH_ROWS, len(self._noise)), np.float32)
-        blinded = random.random((BATCH_ROWS, self._group_of.max() + 1)) < BLINDED_SHARE
-        inputs[blinded[:, self._group_of] & self._may_blind] = 0
-        weights = [parameter for name, parameter in self.named_parameters() if name.endswith("weight")]
-        matrix, truths, counts = map(weights[0].new_tensor, (inputs, self._truths[rows], self._counts[rows]))
-        logits = self.layers["direct"](matrix) + self.layers["out"](self.layers["hidden"](matrix).relu())
-        loss = binary_cross_entropy_with_logits(logits[:, 0], truths, counts)
-        return loss + PENALTY * sum(weight.square().sum() for weight in weights)
-
-    def arrays(self) -> dict[str, Array]:
-        layers = {f"judge.{name}": tensor.cpu().numpy().copy() for name, tensor in self.layers.state_dict().items()}
-        return {**layers, "judge.mean": self._mean, "judge.spread": self._spread}
+def _case(testbed: Testbed, episode: Episode) -> Case:
+    method, kind = Auto(), list(testbed.queries)[-1]
+    matcher, queries, reader = testbed.learn(method, episode), testbed.queries[kind], testbed.reader(method, kind)
+    is_unseen = ~np.isin(queries.sentence_key, testbed.task(episode).seeds.sentence_key)
+    scorer, listed = Scorer.of(matcher.extractor), chain.shortlist(matcher, queries) > (0 if reader else HOPELESS)
+    near, leads = scorer.prototype.gate(scorer.space, queries)
+    rows, leads = near[(listed & is_unseen)[near]], leads[(listed & is_unseen)[near]]
+    evidence, judge = scorer.evidence(scorer.prototype.compare(scorer.space, queries, rows, leads)), UNREAD
+    if reader and (claim := matcher.claim) and claim.is_specific:
+        usual = float(np.median(reader.verify(claim.text, episode.seeds)))
+        evidence |= verdict_evidence(chain.contested(queries.select(rows), reader.of_rows(claim.text, rows)), usual)
+        judge = CLAIMED
+    truth = testbed.truth[kind][episode.relation]
+    return Case(episode.relation, judge, evidence, truth[rows], int((truth & is_unseen).sum()))

@@ -1,10 +1,13 @@
 """One training loop, for one process or for each worker of many."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 import torch
 from torch import Tensor, nn
+
+from adasre.core.errors import AdasreError
 
 WARM_UP_SHARE = 0.04
 State = dict[str, Any]  # the step reached, the weights and the optimiser: all that resuming needs
@@ -21,6 +24,30 @@ class Objective(Protocol):
     def named_parameters(self) -> Iterator[tuple[str, nn.Parameter]]: ...
 
     def named_buffers(self) -> Iterator[tuple[str, Tensor]]: ...
+
+
+Built = TypeVar("Built", bound=Objective)
+
+
+class Trainer(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def __call__(self, stage: str, build: Callable[[], Objective]) -> State: ...
+
+
+def trained(trainer: Trainer, stage: str, build: Callable[[], Built]) -> Built:
+    state = trainer(stage, build)
+    objective = build()
+    restore(objective, state)
+    return objective
+
+
+def refuse_foreign(out: Path, manifest: str) -> None:
+    if (out / manifest).exists():
+        raise AdasreError(f"{out} already holds a finished model. Choose another --out, or delete it first.")
+    if out.exists() and not (out / "checkpoints").is_dir() and (out.is_file() or any(out.iterdir())):
+        raise AdasreError(f"{out} holds files that pre-training did not write. Choose a new or empty folder.")
 
 
 def train(

@@ -2,45 +2,39 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, Protocol, TypeVar
+from typing import Literal
 
 import numpy as np
 
-from adasre.core.errors import AdasreError
+from adasre.config import load_settings
 from adasre.core.instances import Instance, Labelled, digest
 from adasre.core.progress import Reporter
 from adasre.encoding.devices import choose_device, choose_precision
 from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import MANIFEST, Model, load_model
 from adasre.encoding.vectors import encoded
-from adasre.methods.auto.judge import Judge
+from adasre.evaluation.evaluate import build_testbed
+from adasre.methods.auto.judge import KINDS
+from adasre.methods.auto.method import Auto
 from adasre.pairs import Array, Pairs
 from adasre.training.contrast import ContrastObjective
 from adasre.training.data import TrainingData, read_training_rows
 from adasre.training.distillation import DistillationObjective, distillation_instances
 from adasre.training.heads import HeadsObjective
-from adasre.training.judging import JudgeObjective, rehearsed
-from adasre.training.loop import Objective, State, restore
+from adasre.training.judge_episodes import judge_benchmarks
+from adasre.training.judging import Case, cases_of, fit_judge
+from adasre.training.loop import Trainer, refuse_foreign, trained
 from adasre.training.projection import fit_readout
-from adasre.training.rehearsals import Rehearsals, rehearsal_rows
 from adasre.training.threshold import learn_threshold
 from adasre.training.tunable import check_tunable
 
 HEAD_ROWS, BANK_ROWS, FEWEST_HEAD_ROWS = 100, 24, 10  # of each relation
 DEFAULT_STEPS = {"frozen": 0, "adapters": 600, "finetune": 640, "distil": 1800}
-JUDGE_CORPORA = (18, 36, 120)  # in each pass
-Built = TypeVar("Built", bound=Objective)
-
-
-class Trainer(Protocol):
-    @property
-    def size(self) -> int: ...
-
-    def __call__(self, stage: str, build: Callable[[], Objective]) -> State: ...
+JUDGE_PASSES = 2
 
 
 @dataclass(frozen=True)
@@ -60,7 +54,7 @@ class Pretraining:
     def __init__(self, recipe: Recipe, out: Path, cache: str | None, reporter: Reporter) -> None:
         self.recipe = replace(recipe, steps=recipe.steps or DEFAULT_STEPS[recipe.encoder])
         self.out, self.cache, self.reporter = out, cache, reporter
-        _refuse_foreign(out)
+        refuse_foreign(out, MANIFEST)
         self.start = load_model(recipe.model)
         self.teacher = load_model(recipe.teacher) if recipe.teacher else None
         self.weaker = load_model(recipe.judge_with) if recipe.judge_with else None
@@ -74,7 +68,7 @@ class Pretraining:
         model = self.start if self.recipe.encoder == "frozen" else self._train_encoder(trainer)
         model = replace(model, name=str(self.out), prior=self._train_prior(model, trainer))
         if self.weaker:
-            model = replace(model, prior={**model.prior, **self._train_judge([model, self.weaker], trainer)})
+            model = replace(model, prior={**model.prior, **self.fit_judges([model, self.weaker])})
         record = {
             **asdict(self.recipe),
             "data": [Path(location).name for location in self.recipe.data],
@@ -95,10 +89,10 @@ class Pretraining:
         if self.teacher:
             instances = distillation_instances(self.rows)
             targets = self._encoded(instances, self.teacher).matrix().astype(np.float16)
-            student = _trained(trainer, stage, partial(DistillationObjective, self.start, instances, targets, steps))
+            student = trained(trainer, stage, partial(DistillationObjective, self.start, instances, targets, steps))
             return replace(self.start, changes=student.encoder.deltas() | student.readout.arrays())
         build = partial(ContrastObjective, self.start, self.data.train, recipe.encoder == "adapters", steps)
-        model = replace(self.start, changes=_trained(trainer, stage, build).encoder.deltas(recipe.strength))
+        model = replace(self.start, changes=trained(trainer, stage, build).encoder.deltas(recipe.strength))
         self.reporter.note("Fitting the projection.")
         device = choose_device()
         readout = fit_readout(Encoder(model, device, choose_precision(device)), self.data.train)
@@ -110,27 +104,28 @@ class Pretraining:
         pairs = self._encoded([row.instance for row in rows], model)
         vectors = pairs.matrix()
         stage = self._stage("heads", [model.fingerprint, trainer.size])
-        prior = _trained(trainer, stage, partial(HeadsObjective, vectors, relations)).arrays()
+        prior = trained(trainer, stage, partial(HeadsObjective, vectors, relations)).arrays()
         self.reporter.note("Learning the thresholds.")
         prior |= learn_threshold(prior, pairs, relations)
         banked = np.concatenate([np.flatnonzero(relations == one)[:BANK_ROWS] for one in np.unique(relations)])
         return prior | {"bank": vectors[banked].astype(np.float16), "bank.relation": relations[banked].astype(np.int32)}
 
-    def _train_judge(self, models: Sequence[Model], trainer: Trainer) -> dict[str, Array]:
-        """A judge's verdicts make the next round's evidence, so each judge gathers the cases of the next."""
-        rows, instances = rehearsal_rows(self.rows, self.data.held_out)
-        stages = [
-            Rehearsals(rows, self._encoded(instances, one), one.prior, self.data.held_out if one.changes else None)
-            for one in models
+    def fit_judges(self, models: Sequence[Model]) -> dict[str, Array]:
+        """A judge's chances make the next round's evidence, so each gathers the cases of the next."""
+        settings = load_settings({"cache": self.cache})
+        testbeds = [
+            build_testbed(benchmark, model, settings, [Auto()], self.reporter)
+            for model in {model.fingerprint: model for model in models}.values()
+            for benchmark in judge_benchmarks(self.rows, self.data.held_out)
         ]
-        judge = None
-        for number, corpora in enumerate(JUDGE_CORPORA, start=1):
-            self.reporter.note(f"Rehearsing for the judge, pass {number} of {len(JUDGE_CORPORA)}.")
-            cases = rehearsed(stages, corpora, judge)
-            stage = self._stage(f"judge{number}", [[one.fingerprint for one in models], trainer.size])
-            judge = Judge(_trained(trainer, stage, partial(JudgeObjective, cases)).arrays())
-        assert judge is not None
-        return dict(judge.arrays)
+        judges: dict[str, Array] = {}
+        for kind in KINDS:
+            cases: list[list[Case]] = []
+            for number in range(1, JUDGE_PASSES + 1):
+                self.reporter.note(f"Fitting the {kind} judge, pass {number} of {JUDGE_PASSES}.")
+                cases += [cases_of(testbed, judges, kind) for testbed in testbeds]
+                judges |= fit_judge(cases).arrays(kind) if any(cases) else {}
+        return judges
 
     def _encoded(self, instances: Sequence[Instance], model: Model) -> Pairs:
         return encoded(instances, model, self.cache, reporter=self.reporter)
@@ -140,13 +135,6 @@ class Pretraining:
         return f"{name}-{digest(json.dumps([inputs, content])):016x}"
 
 
-def _trained(trainer: Trainer, stage: str, build: Callable[[], Built]) -> Built:
-    state = trainer(stage, build)
-    objective = build()
-    restore(objective, state)
-    return objective
-
-
 def _first_of_each_relation(rows: Sequence[Labelled], most: int) -> list[Labelled]:
     counts, kept = Counter[tuple[str, ...]](), []
     for row in rows:
@@ -154,10 +142,3 @@ def _first_of_each_relation(rows: Sequence[Labelled], most: int) -> list[Labelle
             counts[row.relations] += 1
             kept.append(row)
     return [row for row in kept if counts[row.relations] >= FEWEST_HEAD_ROWS]
-
-
-def _refuse_foreign(out: Path) -> None:
-    if (out / MANIFEST).exists():
-        raise AdasreError(f"{out} already holds a finished model. Choose another --out, or delete it first.")
-    if out.exists() and not (out / "checkpoints").is_dir() and (out.is_file() or any(out.iterdir())):
-        raise AdasreError(f"{out} holds files that pre-training did not write. Choose a new or empty folder.")

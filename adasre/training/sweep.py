@@ -59,10 +59,11 @@ class Sweep:
             for place, row in enumerate(benchmark.corpus)
             if row.relations and set(row.relations).isdisjoint(held_out)
         }
-        identity = entry_name(identify(benchmark, model, settings), code_version("training/threshold"), space, samples)
+        testbed = build_testbed(benchmark, model, settings, list(map(configure, space.methods)), reporter)
+        identity = entry_name(identify(testbed, model, settings), code_version("training/threshold"), space, samples)
         sweep = cls(
             f"{'+'.join(space.methods)}-{identity[:10]}",
-            build_testbed(benchmark, model, settings, list(map(configure, space.methods)), reporter),
+            testbed,
             np.array(list(old), np.int64),
             np.unique(list(old.values()), return_inverse=True)[1],
         )

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from adasre.core.errors import AdasreError
 from adasre.core.instances import Instance
-from adasre.encoding.deltas import dense_delta, low_rank_delta
+from adasre.encoding.deltas import dense_delta
 from adasre.encoding.devices import computes_bf16, computes_int8
 from adasre.encoding.encoder import load_network
 from adasre.encoding.int8 import CALIBRATION
@@ -18,7 +18,7 @@ from adasre.encoding.packing import moved, pack, plan_batches
 from adasre.encoding.transformer import PackedBert
 from adasre.encoding.windows import find_windows
 from adasre.pairs import Array
-from adasre.training.adapters import LowRank, add_adapters, add_int8_adapters
+from adasre.training.adapters import adapted_layers, adapter_deltas, add_adapters, add_int8_adapters
 
 BATCH_TOKENS = 4096
 
@@ -37,6 +37,8 @@ class TunableEncoder(nn.Module):
             add_int8_adapters(self.network, lambda: self(CALIBRATION))
         else:
             add_adapters(self.network, torch.bfloat16 if self.half_precision else torch.float32)
+        for layer in adapted_layers(self.network):
+            layer.pointer.requires_grad_(True)
 
     def forward(self, instances: Sequence[Instance]) -> Tensor:
         """The five states of each instance."""
@@ -54,10 +56,7 @@ class TunableEncoder(nn.Module):
         for name, weight in self.network.named_parameters():
             if weight.requires_grad and name in original:
                 changes |= dense_delta(name, strength * (weight.cpu() - original[name]))
-        for name, part in self.network.named_modules():
-            if isinstance(part, LowRank):
-                changes |= low_rank_delta(f"{name}.weight", strength * part.left, part.right)
-        return changes
+        return changes | adapter_deltas(self.network, strength)
 
 
 def check_tunable(model: Model, adapters: bool) -> None:

@@ -4,18 +4,19 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from adasre.core.instances import Instance, Labelled, Mention
+from adasre.core.instances import Instance, Mention
 from adasre.matching import chain
-from adasre.matching.learning import learn
-from adasre.methods.auto.corrections import correction
-from adasre.methods.auto.judge import Judge
+from adasre.matching.matcher import Matcher
+from adasre.methods.auto.entity_types import type_agreement
+from adasre.methods.auto.judge import DENIAL_WEIGHT, UNREAD, Judge
 from adasre.methods.auto.method import Auto
-from adasre.methods.auto.structure import best_competitors, type_agreement
-from adasre.methods.similarity import unit
-from adasre.training.judging import JudgeObjective, rehearsed
-from adasre.training.loop import train
-from adasre.training.rehearsals import Rehearsals, rehearsal_rows
-from tests.methods.world import NEW, OLD, TARGET, corpus_relations, instance, pairs_of, prior, task_of
+from adasre.methods.auto.pool import Pool
+from adasre.methods.auto.regression import ridge
+from adasre.methods.classifier import sigmoid
+from adasre.methods.competition import best_competitors
+from adasre.methods.interface import Verdicts
+from adasre.training.judging import Case, fit_judge
+from tests.methods.world import NEW, OLD, TARGET, corpus_relations, pairs_of, task_of
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -50,39 +51,94 @@ def test_an_unknown_type_is_no_evidence():
     assert agreement[3, 0] == 0 and not agreement[:, 1].any()
 
 
-def test_an_answer_moves_its_neighbours_most_and_only_where_the_judge_was_wrong():
-    asked, far = unit(np.random.default_rng(0).standard_normal((2, 500)).astype(np.float32))
-    points = np.pad(np.stack([unit(asked + 0.3 * far), far]), ((0, 0), (0, 1)), constant_values=1)
+@pytest.mark.parametrize("seed", range(5))
+def test_a_left_out_score_is_that_of_a_fit_without_the_row(seed):
+    random = np.random.default_rng(seed)
+    inputs, targets, weights = random.standard_normal((30, 8)).astype(np.float32), random.random(30), random.random(30)
 
-    wrong, right = (points @ correction(asked[None], np.array([logit]), np.array([False])) for logit in (3, -6))
+    _, left_out = ridge(inputs, targets, weights)
 
-    assert wrong[0] < -2 and abs(wrong[1]) < 0.5
-    assert np.abs(right).max() < 0.05
+    refits = [inputs[row] @ ridge(inputs, targets, weights * (np.arange(30) != row))[0] for row in range(30)]
+    np.testing.assert_allclose(left_out, refits, atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_thinned_ranking_is_whole_at_the_top_and_stands_for_the_rest(seed):
+    pool = Pool.of(np.random.default_rng(seed).integers(2**64, size=200_000, dtype=np.uint64))
+
+    stands_for = pool.thinned(pool.ranks(-pool.places), 100)
+
+    assert (stands_for[:100] == 1).all() and np.count_nonzero(stands_for) < 1000 and len(pool) < 10_000
+    assert stands_for.sum() == pytest.approx(200_000, rel=0.25)
+
+
+def with_verdicts(task, is_stated, read):
+    """A verifier that is never wrong, and notes what it has `read`."""
+
+    def of_rows(rows):
+        read.update(rows.tolist())
+        return np.where(is_stated[rows], 4.0, -4.0)
+
+    labelled = np.full(len(task.seeds), 4.0), np.full(len(task.counter_examples), -4.0)
+    return replace(task, verdicts=Verdicts(of_rows, *labelled, is_specific=True))
+
+
+@pytest.mark.parametrize("matches", [10, 1000])
+def test_reading_follows_the_matches_and_not_the_corpus(matches):
+    def shortlisted(others):
+        relations = np.concatenate([[TARGET] * matches, np.resize([*OLD, *NEW[1:]], others)])
+        task, read = task_of(pairs_of(relations, 1)), set()
+        learned = Auto().learn(with_verdicts(task, relations == TARGET, read))
+        listed = (
+            chain.shortlist(Matcher(task.relation, learned.extractor, None, None, learned.weighing), task.corpus) > 0
+        )
+        assert listed[:matches].mean() > 0.95 and len(read) < 600
+        return listed.sum()
+
+    assert shortlisted(30_000) < max(5 * matches, 500) > shortlisted(3000)
+
+
+def test_answers_move_the_scores_of_their_like():
+    relations = corpus_relations()
+    plain = task_of()
+    before = Auto.score(Auto().learn(plain).extractor, plain.corpus)
+    rival = max(NEW[1:], key=lambda relation: before[relations == relation].mean())
+    approved = pairs_of([rival] * 5, seed=5)
+    seeds = pairs_of([*[TARGET] * 5, *[rival] * 5], seed=2)
+    task = task_of(plain.corpus, seeds)
+    given = task.relation.seeds
+    task = replace(task, relation=replace(task.relation, seeds=given[:5], answers=given[5:]))
+
+    raised = Auto.score(Auto().learn(task).extractor, plain.corpus)
+    lowered = Auto.score(Auto().learn(task_of(plain.corpus, counter_examples=approved)).extractor, plain.corpus)
+
+    means = [scores[relations == rival].mean() for scores in (lowered, before, raised)]
+    assert 1.5 * means[0] < means[1] < means[2] / 1.5
+    assert lowered[relations == TARGET].mean() > 0.5
 
 
 @pytest.mark.parametrize("rows", [1, 2, 7])
 def test_a_tiny_corpus_and_two_seeds_are_enough(rows):
-    task = task_of(pairs_of([TARGET] * rows), pairs_of([TARGET] * 2, seed=2), prior={})
+    task = task_of(pairs_of([TARGET, *[0] * (rows - 1)]), pairs_of([TARGET] * 2, seed=2))
 
-    scores = chain.score(learn(Auto(), task)[0], task.corpus)
+    scores = Auto.score(Auto().learn(task).extractor, task.corpus)
 
-    assert ((scores >= 0) & (scores <= 1)).all()
+    assert 0.1 < scores[0] <= 1 and (scores[1:] < 0.05).all()
 
 
-def test_a_judge_learns_from_rehearsals():
-    relations = np.repeat([*OLD, *NEW[1:]], 80)
-    labelled = [Labelled(instance(f"h{n}", f"t{n}"), (str(relation),)) for n, relation in enumerate(relations)]
-    held_out = [str(relation) for relation in NEW]
-    rows, instances = rehearsal_rows(labelled, held_out)
-    pairs = pairs_of([*relations, *[0] * (len(instances) - len(rows))], instances=instances)
-    objective = JudgeObjective(rehearsed([Rehearsals(rows, pairs, prior(), held_out)], 2, None), steps=150)
+def test_a_judge_is_fitted_and_stored_by_the_names_of_its_evidence():
+    random = np.random.default_rng(0)
 
-    def accuracy():
-        task = replace(task_of(), prior={**prior(), **Judge(objective.arrays()).arrays})
-        accepted = chain.score(learn(Auto(), task)[0], task.corpus) > 0.5
-        return 2 * accepted[corpus_relations() == TARGET].sum() / (accepted.sum() + 60)
+    def case():
+        evidence = {
+            "relation.bias": np.ones(400),
+            "b.noise": random.normal(size=400),
+            "a.signal": random.normal(size=400),
+        }
+        truths = random.random(400) < sigmoid(2 * evidence["a.signal"] - 1)
+        return Case("r", UNREAD, evidence, truths, truths.sum())
 
-    before = accuracy()
-    train(objective)
+    stored = fit_judge([[case() for _ in range(10)]]).arrays(UNREAD)
 
-    assert accuracy() > max(before, 0.8)
+    expected = {"a.signal": 2, "b.noise": 0, "relation.bias": -1, "denials.signal": DENIAL_WEIGHT}
+    assert Judge.of(dict(reversed(stored.items())), UNREAD).weights == pytest.approx(expected, abs=0.2)

@@ -39,48 +39,43 @@ def f1(matches, relation):
     return 2 * len(found & true) / (len(found) + len(true))
 
 
-@pytest.fixture(scope="module")
-def example(tmp_path_factory):
-    return mined(tmp_path_factory.mktemp("auto") / "run")
-
-
 @pytest.mark.parametrize("relation", RELATIONS)
-def test_the_example_is_mined_well(example, relation):
-    assert f1(example.matches, relation) > 0.7
+def test_the_example_is_mined_well(example_run, relation):
+    assert f1(example_run.matches, relation) > 0.85
 
 
 def test_the_fast_model_mines_it_too(tmp_path):
     matches = mined(tmp_path / "run", model="fast").matches
 
-    assert np.mean([f1(matches, relation) for relation in RELATIONS]) > 0.6
+    assert np.mean([f1(matches, relation) for relation in RELATIONS]) > 0.8
 
 
-def test_a_higher_min_score_keeps_the_surer_matches(example, tmp_path):
+def test_a_higher_min_score_keeps_the_surer_matches(example_run, tmp_path):
     def precision(matches):
         return np.mean([row["id"] in TRUTH[row["relation"]] for row in matches.to_pylist()])
 
     strict = mined(tmp_path / "run", min_score=0.7).matches
 
-    assert 0 < len(strict) < len(example.matches)
+    assert 0 < len(strict) < len(example_run.matches)
     assert 0.7 <= min(strict["score"].to_pylist()) <= max(strict["score"].to_pylist()) <= 1
-    assert precision(strict) > precision(example.matches)
+    assert precision(strict) > precision(example_run.matches)
 
 
-def test_the_saved_extractors_give_the_run_s_scores(example):
-    predicted = example.predict(CORPUS)
+def test_the_saved_extractors_give_the_run_s_scores(example_run):
+    predicted = example_run.predict(CORPUS)
 
     for relation in RELATIONS:
-        assert scores_of(predicted, relation) == pytest.approx(scores_of(example.matches, relation), abs=1e-4)
+        assert scores_of(predicted, relation) == pytest.approx(scores_of(example_run.matches, relation), abs=1e-4)
 
 
-def test_the_order_of_the_corpus_does_not_matter(example, tmp_path):
+def test_the_order_of_the_corpus_does_not_matter(example_run, tmp_path):
     backwards = mined(tmp_path / "run", corpus=ROWS[::-1]).matches
 
     for relation in RELATIONS:
-        assert scores_of(backwards, relation) == pytest.approx(scores_of(example.matches, relation), abs=1e-3)
+        assert scores_of(backwards, relation) == pytest.approx(scores_of(example_run.matches, relation), abs=1e-3)
 
 
-def test_an_absent_relation_finds_nothing_and_leaves_the_others_as_they_were(example, tmp_path):
+def test_an_absent_relation_finds_nothing_and_leaves_the_others_as_they_were(example_run, tmp_path):
     run = mined(tmp_path / "run", seeds=[*SEED_ROWS, *ABSENT])
     workers = {name: one["worker"] for name, one in record_of(tmp_path / "run")["relations"].items()}
 
@@ -115,7 +110,7 @@ def test_counter_examples_lower_the_other_wrong_matches(tmp_path):
     )
 
 
-def test_a_list_keeps_all_its_members(example):
+def test_a_list_keeps_all_its_members(example_run):
     text = "Tandem Foods was founded in 1988 by Ines Marlow, Peter Okafor and Jana Ruiz."
     founders = ["Ines Marlow", "Peter Okafor", "Jana Ruiz"]
     names = ["Tandem Foods", *founders]
@@ -123,7 +118,7 @@ def test_a_list_keeps_all_its_members(example):
         {"text": text, "h": {"name": head}, "t": {"name": tail}} for head in names for tail in names if head != tail
     ]
 
-    found = {(row["relation"], row["head"], row["tail"]) for row in example.predict(rows, min_score=0.15).to_pylist()}
+    found = {(row["relation"], row["head"], row["tail"]) for row in example_run.predict(rows).to_pylist()}
 
     assert found == {("founded by", "Tandem Foods", founder) for founder in founders}
 
@@ -135,5 +130,5 @@ def test_denials_are_not_facts(tmp_path):
     matches = mined(tmp_path / "run", seeds=seeds, corpus=corpus).matches.to_pylist()
     accepted = Counter(asked[row["id"]]["role"] for row in matches if row["relation"] == asked[row["id"]]["relation"])
 
-    assert accepted["affirmed"] >= 60
-    assert accepted["denied"] <= accepted["affirmed"] / 5
+    assert accepted["affirmed"] >= 80
+    assert accepted["denied"] <= accepted["affirmed"] / 20

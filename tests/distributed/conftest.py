@@ -16,7 +16,7 @@ import yaml
 
 from adasre.distributed import PRIVATE_SETTINGS
 from adasre.distributed.local import private_environment, private_home
-from tests.support import CORPUS, ROOT, SEEDS, SETTINGS, free_ports, wait_for
+from tests.support import CORPUS, ROOT, SEEDS, free_ports, wait_for
 
 SMALL_NODE = ["--object-store-memory=100000000", "--min-worker-port=0", "--max-worker-port=0"]
 # A dead node is noticed in a second or two instead of twenty.
@@ -72,11 +72,11 @@ class Head:
 
 @pytest.fixture(scope="module")
 def head(tmp_path_factory):
-    """`cluster/local.sh` with two CPUs and two logical GPUs, in a copy of the project that uses the tiny model."""
+    """`cluster/local.sh` with two CPUs and two logical GPUs, in a copy of the project."""
     project = tmp_path_factory.mktemp("project")
     for folder in ("cluster", "jobs"):
         shutil.copytree(ROOT / folder, project / folder)
-    settings = {"corpus": str(CORPUS), "seeds": str(SEEDS), "out": "run", "cache": "cache", **SETTINGS}
+    settings = {"corpus": str(CORPUS), "seeds": str(SEEDS), "out": "run", "cache": "cache"}
     (project / "adasre.yaml").write_text(yaml.safe_dump(settings))
     port, dashboard, client = free_ports(3)
     with tempfile.TemporaryDirectory(prefix="ray-") as scratch, (project / "head.log").open("w") as log:

@@ -39,10 +39,10 @@ with ray_runner("auto", []) as runner:
 """
 
 
-def test_the_bare_job_gives_the_matches_of_adasre_run(head, clean_run):
+def test_the_bare_job_gives_the_matches_of_adasre_run(head, example_run):
     done = head.submit("--", "python", "jobs/expand_all.py")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert_same_matches(head.project / "run", clean_run.matches)
+    assert_same_matches(head.project / "run", example_run.matches)
     workers = [relation["worker"] for relation in record_of(head.project / "run")["relations"].values()]
     assert len(workers) == 3 and all(worker.endswith(("GPU 0", "GPU 1")) for worker in workers)
 

@@ -88,8 +88,8 @@ def test_a_folder_without_a_tokenizer_is_refused(tmp_path):
         load_model(str(tmp_path / "copy"))
 
 
-def test_the_shipped_weights_are_pinned_and_under_30_megabytes():
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 30e6
+def test_the_shipped_weights_are_pinned_and_under_40_megabytes():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 40e6
     for name in ("base", "fast"):
         assert len(json.loads((SHIPPED / name / "model.json").read_text())["revision"]) == 40
 

@@ -18,7 +18,7 @@ from adasre.methods.snowball.loop import Growth
 from tests.methods.world import TARGET, corpus_relations, instance, pairs_of, prior, selected_rows, task_of
 
 SNOWBALLS = ("snowball", "adasre-soft", "adasre-hard")
-ON_VECTORS = [name for name in METHODS if name != "auto" and not method_class(name).needs_words]
+ON_VECTORS = [name for name in METHODS if not method_class(name).needs_words]
 
 
 def f1_on_corpus(method, task):
@@ -141,7 +141,7 @@ def test_the_trial_classifier_has_not_seen_the_feedback():
 @pytest.mark.parametrize("name", ["finetune", *SNOWBALLS])
 def test_counter_examples_lower_the_scores_of_their_like(name):
     def scores(task):
-        return chain.score(learn(configure(name), task)[0], task.corpus)
+        return chain.score(learn(configure(name), task)[0], task.corpus, None)
 
     plain = scores(task_of())
     rival = max(range(13, 20), key=lambda relation: plain[corpus_relations() == relation].mean())

@@ -57,7 +57,14 @@ def result(relation, matches, questions=(), *, scores=None, trace=(), doubts=Non
     seed_keys = {seed.key for seed in SEEDS}
     origins = ["seed" if instance.key in seed_keys else "classifier" for instance in matches]
     saved = saved_extractor(relation, symmetric=symmetric)
-    expansion = Expansion(saved, replace(found, origin=np.array(origins, object)), asked, trace, doubts or {})
+    expansion = Expansion(
+        saved,
+        replace(found, origin=np.array(origins, object)),
+        asked,
+        _matches(np.arange(0), np.zeros(0)),
+        trace,
+        doubts or {},
+    )
     return relation_result(expansion, corpus.take, keep)
 
 

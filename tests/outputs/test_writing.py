@@ -74,7 +74,7 @@ def test_extractors_come_back_whatever_their_relations_are_called(tmp_path):
     [
         ("*.safetensors", lambda content: content[:20], "safetensors is missing or damaged"),
         ("founder*.json", lambda content: content[:20], "json is missing or damaged"),
-        ("index.json", lambda content: content.replace(b'version": 1', b'version": 2'), "Upgrade adasre"),
+        ("index.json", lambda content: content.replace(b'version": 2', b'version": 3'), "Upgrade adasre"),
     ],
 )
 def test_a_damaged_or_newer_extractor_is_named(tmp_path, pattern, damage, message):

@@ -1,18 +1,23 @@
+import csv
 import os
 import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
 
 import adasre
 from adasre.matching import expand as expand_step
 from adasre.matching.learning import expand
+from adasre.outputs.matches import of_relation
 from adasre.pipeline import mining
 from tests.support import (
+    CORPUS,
     RELATIONS,
     ROWS,
     SEED_PAIRS,
+    SEEDS,
     SMALL_UNITS_COMMAND,
     assert_same_matches,
     can_mount,
@@ -21,6 +26,7 @@ from tests.support import (
     pairs_in,
     segments_in,
     wait_for,
+    write_rows,
 )
 
 
@@ -44,6 +50,30 @@ def test_a_stopped_run_resumes_to_the_same_matches(tmp_path, clean_run, small_un
     resumed = mine(tmp_path)
     assert resumed.record["pairs"]["encoded"] == clean_run.record["pairs"]["encoded"] - kept
     assert_same_matches(resumed.location, clean_run.matches)
+
+
+def test_a_run_of_the_default_method_that_is_killed_while_it_verifies_reads_only_the_rest(tmp_path, example_run):
+    def readings(cache):
+        return sum(path.stat().st_size for path in cache.glob("verdicts/*.verdicts")) // 12
+
+    cache = tmp_path / "cache"
+    shutil.copytree(example_run.settings.cache, cache, ignore=shutil.ignore_patterns("verdicts", "expansions"))
+    seeds = [
+        row
+        for row in csv.DictReader(SEEDS.read_text(encoding="utf-8-sig").splitlines())
+        if row["relation"] == "acquired"
+    ]
+    flags = ["--corpus", CORPUS, "--seeds", write_rows(tmp_path / "seeds.jsonl", seeds), "--cache", cache]
+    command = [sys.executable, "-m", "adasre", "run", *flags]
+    with subprocess.Popen(command, cwd=tmp_path) as first:
+        wait_for(lambda: readings(cache) > 50)
+        first.kill()
+    kept = readings(cache)
+
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+
+    assert readings(cache) > kept and f'Verifying "acquired": {readings(cache) - kept} pairs' in log
+    assert_same_matches(tmp_path / "run", of_relation(example_run.matches, "acquired"))
 
 
 def test_two_runs_share_a_cache_at_the_same_time(tmp_path, clean_run):
@@ -102,10 +132,10 @@ def test_a_run_that_fails_while_writing_leaves_the_last_result(tmp_path, clean_r
 
 
 def test_one_failing_relation_spares_the_others_and_the_last_complete_result(tmp_path, clean_run, monkeypatch, command):
-    def fragile(method, task, min_score):
+    def fragile(method, task, *others):
         if task.relation.symmetric:
             raise FloatingPointError("overflow")
-        return expand(method, task, min_score)
+        return expand(method, task, *others)
 
     shutil.copytree(clean_run.settings.cache, tmp_path / "cache")
     mine(tmp_path)

@@ -7,7 +7,7 @@ from adasre.core.progress import SILENT
 from adasre.core.runner import Hardware
 from adasre.encoding.encode import Encoding, encode_missing, faster_model
 from adasre.encoding.model import load_model
-from adasre.matching.expand import Expanding, write_examples
+from adasre.matching.expand import Expanding
 from adasre.methods.registry import configure
 from adasre.pipeline.in_process import InProcess
 from adasre.reading import SeedSet
@@ -25,20 +25,20 @@ def keys(*numbers):
     return [pair(number).key for number in numbers]
 
 
-def test_a_task_holds_seeds_then_answers_with_reversals_counter_examples_and_rivals(tmp_path):
+def test_a_task_holds_seeds_then_answers_with_reversals_and_counter_examples(tmp_path):
     seeds = [Seed("a", pair(n)) for n in (1, 2, 2, 3)] + [Seed("a", pair(4), False), Seed("b", pair(5))]
     answers = [Seed("a", pair(6)), Seed("a", pair(3), False), Seed("gone", pair(7))]
     relations = relations_of(seeds, answers, {"a": RelationSettings(symmetric=True, head_types="PER")})
-    examples = write_examples(relations, str(tmp_path))
     corpus = write_instances(str(tmp_path), map(pair, range(10)))
     encoding = Encoding.of(load_model(TINY_MODEL), Hardware("cpu", "fp32"), str(tmp_path))
+    expanding = Expanding(encoding, None, corpus, configure("finetune"), None)
+    examples = expanding.write_examples(relations)
     assert encode_missing(encoding, [corpus, examples], InProcess(), SILENT) == 10 + 4  # only the reversals are new
 
-    task, other = map(Expanding(encoding, corpus, relations, configure("finetune"), None).task, relations)
+    task, other = map(expanding.task, relations)
     assert (task.seeds.key.tolist(), task.relation.approved) == (keys(1, 2, 6), 1)
     assert task.reversed_seeds.key.tolist() == [pair(number).reversed().key for number in (1, 2, 6)]
     assert task.counter_examples.key.tolist() == keys(4, 3)
-    assert [rival.key.tolist() for rival in task.rivals] == [keys(5)]
     assert (task.relation.symmetric, task.relation.head_types, other.relation.symmetric) == (True, ("PER",), False)
     assert task.corpus is other.corpus
 

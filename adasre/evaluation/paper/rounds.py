@@ -32,7 +32,10 @@ class Course:
 
 def measure(evaluation: Evaluation) -> tuple[Table, Table]:
     testbed = evaluation.testbed
-    episodes = {"training": testbed.old_episodes, "new": [one for one in testbed.episodes if len(one.seeds) == SEEDS]}
+    episodes = {
+        "training": testbed.benchmark.old_episodes,
+        "new": [one for one in testbed.episodes if len(one.seeds) == SEEDS],
+    }
     works = {
         (name, preset, kind): (partial(follow, cast(Snowball, configure(name, preset=preset))), chosen)
         for name in published.RANKING
@@ -74,7 +77,7 @@ def follow(method: Snowball, testbed: Testbed, episode: Episode) -> list[Course]
     task = testbed.task(episode)
     for growth in method.grow(task):
         matcher = Matcher(task.relation, growth.extractor(), task.seeds.matrix())
-        accepted = truth[chain.accepted(matcher, chain.score(matcher, queries))]
+        accepted = truth[chain.accepted(matcher, chain.score(matcher, queries, None))]
         correct = 100 * accepted.sum()
         by_round.append((correct / max(len(accepted), 1), correct / max(truth.sum(), 1)))
     by_round += by_round[-1:] * (method.rounds + 1 - len(by_round))

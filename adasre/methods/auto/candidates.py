@@ -1,109 +1,83 @@
-"""Pairs that come near enough to the seeds to be judged, with what is known of each."""
+"""The seeds as a point to compare with, and the pairs that come near it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
-from adasre.methods.auto.space import Space
-from adasre.methods.auto.structure import best_competitors, shapes, type_keys
-from adasre.pairs import DENIED, FEATURES, RELATED, Array, Pairs
+from adasre.methods.auto.entity_types import type_agreement, type_keys
+from adasre.methods.auto.space import PARTS, SHARES, Space
+from adasre.methods.competition import best_competitors
+from adasre.pairs import DENIED, Array, Pairs
+
+GATE = 0.1  # of the seeds' likeness to each other; hardly a true pair lies below
+USUAL_LIKENESS, LIKENESS_RANGE = 0.3, (0.1, 0.5)
+SYMMETRIC = 0.7  # of that likeness, if the seeds have it the other way round too
+MOST_LEAD = 0.6
+DENIAL, DENIAL_MARGIN = -2.0, 3.0  # the encoder's signal; the margin is for text that raises it in the seeds too
+TYPED_SEEDS = 64
+
+Evidence = dict[str, Array]  # columns by "part.name"
 
 
 @dataclass(frozen=True)
 class Candidates:
-    points: Array
+    """What no round changes of some pairs."""
+
     key: Array
-    sentence_key: Array
-    related: Array
-    denied: Array
-    shapes: Array
-    types: Array
-    competitors: Array  # how far the best pair with its head, with its tail, and its reverse are ahead
-
-    @classmethod
-    def of(
-        cls, space: Space, pairs: Pairs, rows: Array | None = None, competitors: Array | None = None
-    ) -> "Candidates":
-        rows = np.arange(len(pairs)) if rows is None else rows
-        vectors = pairs.vectors.take(rows)
-        return cls(
-            space.points(vectors),
-            pairs.key[rows],
-            pairs.sentence_key[rows],
-            vectors[:, RELATED],
-            vectors[:, DENIED],
-            shapes(pairs, rows),
-            type_keys(pairs, rows),
-            np.full((len(rows), 3), UNOPPOSED, np.float32) if competitors is None else competitors,
-        )
-
-    @classmethod
-    def of_vectors(cls, space: Space, vectors: Array) -> "Candidates":
-        """For old relations' vectors, of which nothing else is kept."""
-        count, vectors = len(vectors), vectors.astype(np.float32)
-        keys, unopposed = np.arange(1, count + 1, dtype=np.uint64), np.full((count, 3), UNOPPOSED, np.float32)
-        usual_shapes, no_types = np.tile(np.array([0.5, 3.3], np.float32), (count, 1)), np.zeros((count, 2), np.uint64)
-        return cls(
-            space.points(vectors),
-            keys,
-            keys,
-            vectors[:, RELATED],
-            vectors[:, DENIED],
-            usual_shapes,
-            no_types,
-            unopposed,
-        )
-
-    @classmethod
-    def joined(cls, *parts: "Candidates") -> "Candidates":
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
-
-    @classmethod
-    def stored(cls, arrays: Mapping[str, Array], prefix: str) -> "Candidates":
-        return cls(*(arrays[f"{prefix}.{field.name}"] for field in fields(cls)))
-
-    def arrays(self, prefix: str) -> dict[str, Array]:
-        return {f"{prefix}.{field.name}": getattr(self, field.name) for field in fields(self)}
+    points: Array
+    evidence: Evidence
 
     def __len__(self) -> int:
         return len(self.key)
 
-    def __getitem__(self, rows: Array | slice) -> "Candidates":
-        return Candidates(*(getattr(self, field.name)[rows] for field in fields(self)))
-
-
-UNOPPOSED = -0.6
-SYMMETRIC = 0.7
-GATE = 0.2  # of the seeds' own score; hardly a true pair lies below
+    @classmethod
+    def joined(cls, *parts: "Candidates") -> "Candidates":
+        evidence = {name: np.concatenate([part.evidence[name] for part in parts]) for name in parts[0].evidence}
+        return cls(np.concatenate([one.key for one in parts]), np.concatenate([one.points for one in parts]), evidence)
 
 
 @dataclass(frozen=True)
-class Gate:
-    """A linear score on stored vectors, scaled so that a seed left out of it gets 1 on average."""
-
-    weights: Array
-    bias: float
-    symmetric: bool  # the seeds score about as well the other way round, so a pair's reverse is no competitor
+class Prototype:
+    mean: Array
+    usual: Array  # a seed's likeness to the others: in all, and then in each of the parts
+    types: Array
+    denial: Array
+    symmetric: Array  # a pair's reverse is then no competitor
 
     @classmethod
-    def of(cls, space: Space, seeds: Array, reversed_seeds: Array) -> "Gate":
-        left_out, reversed_left_out = (
-            (similarities.sum() - similarities.trace()) / max(similarities.size - len(seeds), 1)
-            for similarities in (seeds @ seeds.T, reversed_seeds @ seeds.T)
-        )
-        weights, bias = space.linear(seeds.mean(axis=0) / max(left_out, 0.05))
-        return cls(weights, bias, bool(reversed_left_out > SYMMETRIC * left_out))
+    def of(cls, space: Space, vectors: Array, types: Array, reversed_vectors: Array) -> "Prototype":
+        points = space.points(vectors)
+        others = (points.sum(axis=0) - points) / max(len(points) - 1, 1)
+        products = (points * others).mean(axis=0)
+        usual = np.array([products.sum(), *(products[part].sum() / SHARES[name] for name, part in PARTS.items())])
+        usual = usual if len(points) > 1 else np.full_like(usual, USUAL_LIKENESS)
+        usual *= usual[0].clip(*LIKENESS_RANGE) / max(usual[0], LIKENESS_RANGE[0])
+        usual[0] = max(usual[0], LIKENESS_RANGE[0])
+        mirrored = space.points(reversed_vectors) * others[: len(reversed_vectors)]
+        symmetric = mirrored.sum() > SYMMETRIC * products.sum() * len(mirrored) > 0
+        denial = max(DENIAL, np.median(vectors[:, DENIED]) + DENIAL_MARGIN)
+        return cls(points.mean(axis=0), usual, types[:TYPED_SEEDS], np.array([denial]), np.array([symmetric]))
 
-    def scores(self, vectors: Array) -> Array:
-        return vectors[:, FEATURES] @ self.weights + self.bias
-
-    def passing(self, pairs: Pairs) -> tuple[Array, Array, Array]:
-        """The rows that pass, best first, their scores, and their competitors' leads."""
-        scores = pairs.vectors.products(self.weights) + self.bias
+    def gate(self, space: Space, pairs: Pairs) -> tuple[Array, Array]:
+        """In one scan: the rows that come near, nearest first, and how far their competitors are ahead of them."""
+        weights, bias = space.linear(self.mean / np.float32(self.usual[0]))
+        scores = pairs.vectors.products(weights) + bias
         rows = np.flatnonzero(scores > GATE)
         rows = rows[np.lexsort((pairs.key[rows], -scores[rows]))]
         best = best_competitors(pairs, rows, scores[rows])
-        best[:, 2] *= not self.symmetric
-        leads = np.where(best > 0, best / scores[rows, None] - 1, UNOPPOSED).clip(UNOPPOSED, 1)
-        return rows, scores[rows], leads.astype(np.float32)
+        best[:, 2] *= not self.symmetric[0]
+        return rows, np.where(best > 0, best - scores[rows, None], -MOST_LEAD).clip(-MOST_LEAD, MOST_LEAD)
+
+    def compare(self, space: Space, pairs: Pairs, rows: Array, leads: Array) -> Candidates:
+        vectors = pairs.vectors.take(rows)
+        points = space.points(vectors)
+        likeness = {name: points[:, part] @ self.mean[part] / SHARES[name] for name, part in PARTS.items()}
+        evidence = {
+            "seeds.likeness": points @ self.mean / self.usual[0] - 1,
+            "mentions.head": likeness["head"] - self.usual[2],
+            "mentions.tail": likeness["tail"] - self.usual[3],
+            "types.agreement": type_agreement(type_keys(pairs, rows), self.types).min(axis=1).clip(max=0),
+            "denials.signal": (vectors[:, DENIED] - self.denial).clip(-1, 3) + 1,
+            **{f"competition.{name}": leads[:, n] + MOST_LEAD for n, name in enumerate(("head", "tail", "reversed"))},
+        }
+        return Candidates(pairs.key[rows], points, evidence)

@@ -1,4 +1,4 @@
-"""Turns evidence into the odds of a match: a linear model, and one small hidden layer beside it."""
+"""Turns evidence into the log odds of a match: a weight for each kind, stored by name."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -8,44 +8,44 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from adasre.methods.auto.evidence import Evidence
+from adasre.methods.auto.candidates import Evidence
+from adasre.methods.interface import Prior
 from adasre.pairs import Array
 
 SHIPPED_PRIOR = Path(__file__).parents[2] / "weights" / "base" / "prior.safetensors"
-REACH = 4.0  # standard deviations; evidence beyond what training saw counts as its edge
+KINDS = CLAIMED, UNREAD = "claimed", "unread"  # one judge has verdicts on the relation's own claim, and one has none
+DENIAL_WEIGHT = -1.2
+KNOTS = np.array([-7.0, -2.0, 7.0])  # verdicts, between which their worth is linear
 
 
 @dataclass(frozen=True)
 class Judge:
-    arrays: Mapping[str, Array]
+    weights: Mapping[str, float]
 
     @classmethod
-    def of(cls, arrays: Mapping[str, Array]) -> "Judge":
-        """Its evidence is similarities, not vectors, so the shipped judge serves any encoder that has none."""
-        source = arrays if "judge.mean" in arrays else _shipped()
-        return cls({name: array for name, array in source.items() if name.startswith("judge.")})
+    def of(cls, prior: Prior, kind: str, without: Collection[str] = ()) -> "Judge":
+        """Its evidence is likenesses, not vectors, so the shipped judge serves any encoder that has none."""
+        prefix = f"judge.{kind}."
+        stored = prior if any(name.startswith(prefix) for name in prior) else _shipped()
+        weights = {name.removeprefix(prefix): array.item() for name, array in stored.items() if name.startswith(prefix)}
+        # Labelled sets have no denials to fit this on. A verifier reads them better than the encoder does.
+        weights["denials.signal"] = DENIAL_WEIGHT * (kind == UNREAD)
+        return cls({name: weight for name, weight in weights.items() if name.partition(".")[0] not in without})
 
-    def logits(self, inputs: Evidence, without: Collection[str] = ()) -> Array:
-        """`without` names groups of evidence to be blind to, as it sometimes was in training."""
-        matrix = standardised(as_matrix(inputs), self.arrays["judge.mean"], self.arrays["judge.spread"])
-        matrix[:, np.isin(groups_of(inputs), list(without))] = 0
-        return (self._layer("direct", matrix) + self._layer("out", np.maximum(self._layer("hidden", matrix), 0)))[:, 0]
+    def arrays(self, kind: str) -> dict[str, Array]:
+        return {f"judge.{kind}.{name}": np.array([weight], np.float32) for name, weight in self.weights.items()}
 
-    def _layer(self, name: str, inputs: Array) -> Array:
-        return inputs @ self.arrays[f"judge.{name}.weight"].T + self.arrays[f"judge.{name}.bias"]
-
-
-def as_matrix(inputs: Evidence) -> Array:
-    return np.stack([inputs[name] for name in sorted(inputs)], axis=1, dtype=np.float32)
+    def odds(self, evidence: Evidence) -> Array:
+        return np.sum([self.weights.get(name, 0) * column for name, column in evidence.items()], axis=0)
 
 
-def groups_of(names: Collection[str]) -> list[str]:
-    return [name.partition(".")[0] for name in sorted(names)]
-
-
-def standardised(matrix: Array, mean: Array, spread: Array) -> Array:
-    """Evidence that is missing counts as average."""
-    return np.nan_to_num((matrix - mean) / spread).clip(-REACH, REACH)
+def verdict_evidence(verdicts: Array, of_seeds: float) -> Evidence:
+    verdicts = verdicts.clip(KNOTS[0], KNOTS[-1])
+    return {
+        "verdict.odds": verdicts,
+        "verdict.against": (verdicts - KNOTS[1]).clip(max=0),
+        "verdict.seeds": np.full(len(verdicts), of_seeds),
+    }
 
 
 @cache

@@ -1,76 +1,90 @@
-"""Ada-SRE's loop, with a learned judge in place of the siamese network, the classifier and the threshold's rule."""
+"""Ada-SRE's loop, with the verifier's verdicts as the feedback that five seeds are too few to give."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from adasre.methods.auto.doubts import doubtful_seeds
-from adasre.methods.auto.growth import BELIEVED, Growth, Round
-from adasre.methods.auto.judge import Judge
-from adasre.methods.auto.verdict import Verdict
+from adasre.methods.auto.judge import CLAIMED, UNREAD, Judge
+from adasre.methods.auto.loop import Loop
+from adasre.methods.auto.scorer import Scorer
+from adasre.methods.auto.start import start_of
+from adasre.methods.classifier import sigmoid
 from adasre.methods.interface import Extractor, Learned, Selected, Step, Task
-from adasre.methods.settings import Count, Rate, Share
+from adasre.methods.settings import Count, Share
+from adasre.methods.weighing import Weighing
 from adasre.pairs import Array, Pairs
 
-Part = Literal[
-    "mentions",
-    "types",
-    "related",
-    "competition",
-    "reversed",
-    "shape",
-    "neighbours",
-    "clusters",
-    "regression",
-    "classifier",
-    "rivals",
-    "phase 1",
-    "denials",
-]
+Part = Literal["mentions", "types", "competition", "classifier", "rivals", "denials"]
+
+DEPTH_STEP = 48  # the first depth; each round doubles it
+LEAST_DEPTH = 192
+LEAST_YIELD = 0.012  # the share of matches among the last half of what was read
+CUTS = (1 / 3, 1 / 2)
 
 
 @dataclass(frozen=True)
 class Auto:
     name: ClassVar[str] = "auto"
     needs_words: ClassVar[bool] = False
+    uses_verdicts: ClassVar[bool] = True
     paper_settings: ClassVar[Mapping[str, Any]] = {}
 
-    rounds: Count = 3
+    rounds: Count = 3  # of self-training without a verifier; with one, any number above 0 refits after each reading
     cut: Share | None = None  # None adapts it to the relation
-    drift: Rate = 1.0  # a round that raises the seeds' left-out loss by more than this is undone, and is the last
     without: tuple[Part, ...] = ()  # for ablations
 
     def learn(self, task: Task) -> Learned:
-        growth = Growth(task, Judge.of(task.prior), self.without)
-        first = last = growth.first_round()
+        if task.verdicts and not task.verdicts.is_specific:  # they would not tell this relation from others
+            task = replace(task, verdicts=None)
+        loop = Loop(task, start_of(task), Judge.of(task.prior, CLAIMED if task.verdicts else UNREAD, self.without))
         trace: list[Step] = []
-        selected = np.zeros(len(growth.rows), bool)
-        for number in range(1, self.rounds + 1):
-            following = growth.next_round(last)
-            chances = growth.trusted(last)[growth.sampled]
-            drifted = following.loss > first.loss + self.drift
-            added = (chances >= BELIEVED) & ~selected & (not drifted)
-            trace += self._steps(number, growth, last, following, added, chances)
-            if drifted:
-                break
-            last, selected = following, selected | added
-        doubts = doubtful_seeds(growth.known, len(task.seeds) - task.relation.approved)
-        cut = growth.best_cut(last) if self.cut is None else self.cut
-        return Learned(last.verdict.extractor(self.name, cut), trace, doubts)
+        weighing = None
+        if task.verdicts:
+            weighing = self._read_down(loop, trace)
+        else:
+            for _ in range(self.rounds):
+                self._select(loop, trace, np.inf)
+        extractor = loop.scorer.extractor(self.name, _best_cut(loop) if self.cut is None else self.cut)
+        return Learned(extractor, trace, doubtful_seeds(task), weighing, loop.start.rows.tolist())
 
     @staticmethod
     def score(extractor: Extractor, pairs: Pairs) -> Array:
-        return Verdict.of(extractor).score(pairs)
+        return Scorer.of(extractor).score(pairs)
 
-    def _steps(
-        self, number: int, growth: Growth, last: Round, following: Round, added: Array, chances: Array
-    ) -> Iterator[Step]:
-        """The threshold reported is the least similarity to the selected set at which a pair was believed."""
-        similarities = last.inputs["selection.mean"][growth.sampled]
-        believed = similarities[chances >= BELIEVED]
-        threshold = float(believed.min()) if len(believed) else 1.0
-        for phase, rows in enumerate((added & growth.same_pair, added & ~growth.same_pair), start=1):
-            selected = map(Selected, growth.rows[rows].tolist(), similarities[rows].tolist(), chances[rows].tolist())
-            yield Step(number, phase, threshold, last.loss, following.loss, list(selected))
+    def _read_down(self, loop: Loop, trace: list[Step]) -> Weighing:
+        """Until the yield falls. The odds there become the relation's threshold for reading."""
+        depth = DEPTH_STEP
+        while True:
+            loop.read(depth)
+            last_half = loop.chances()[~np.isnan(loop.verdicts) & (loop.ranks > depth / 2) & (loop.ranks <= depth)]
+            if self.rounds:
+                self._select(loop, trace, depth)
+            reached, weighing = _odds_at(loop, depth), loop.weighing()
+            if depth >= LEAST_DEPTH and (last_half.sum() <= LEAST_YIELD * len(last_half) or reached < weighing.floor):
+                return replace(weighing, floor=max(reached, weighing.floor))
+            depth *= 2
+
+    def _select(self, loop: Loop, trace: list[Step], depth: float) -> None:
+        """One round: the pairs are weighed by their chances, and the classifier is fitted again."""
+        chances, likeness = loop.chances(), loop.sampled.evidence["seeds.likeness"] + 1
+        earlier = [chosen.row for step in trace for chosen in step.selected]
+        loop.refit(depth)
+        new = (chances >= CUTS[1]) & (loop.stands_for > 0) & ~np.isin(loop.rows, earlier)
+        selected = list(map(Selected, loop.rows[new].tolist(), likeness[new].tolist(), chances[new].tolist()))
+        threshold = float(sigmoid(np.array(_odds_at(loop, depth)))) if loop.task.verdicts else CUTS[1]
+        trace.append(Step(len(trace) + 1, 2, threshold, None, None, selected))
+
+
+def _odds_at(loop: Loop, depth: float) -> float:
+    return float(loop.odds[loop.ranks > depth].max(initial=-np.inf))
+
+
+def _best_cut(loop: Loop) -> float:
+    """With exact chances, F1 peaks at a cut of half that peak (Lipton et al. 2014)."""
+    chances = loop.chances()
+    order = np.argsort(-chances)
+    found, taken = (chances * loop.stands_for)[order].cumsum(), loop.stands_for[order].cumsum()
+    return float(np.clip((found / (taken + chances @ loop.stands_for + 1e-9)).max(initial=0), *CUTS))

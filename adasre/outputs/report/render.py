@@ -16,6 +16,7 @@ from adasre.outputs.marking import marked
 from adasre.outputs.matches import found_by_model, instance_of, without_copies
 from adasre.outputs.report import picture
 from adasre.outputs.results import RelationResult, RunSummary
+from adasre.verifying.claims import pieces
 
 MATCHES_IN_ALL = 2000  # shared among the relations
 MATCHES_AT_LEAST = 10  # for each relation; also how many show before "Show more"
@@ -52,7 +53,7 @@ def render_report(results: Sequence[RelationResult], graph: Graph, summary: RunS
     ]
     script = page_file("report.js")
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters.update(marked=marked, instance=instance_of, grouped="{:,}".format)
+    environment.filters.update(marked=marked, slots=pieces, instance=instance_of, grouped="{:,}".format)
     return environment.from_string(page_file("report.html")).render(
         summary=summary,
         corpus=PurePath(summary.corpus).name,
@@ -99,5 +100,11 @@ def _growth(result: RelationResult) -> list[Record]:
     for line in result.trace:
         added = {chosen["id"] for chosen in line["selected"]} - seen
         seen |= added
-        steps.append({**line, "added": len(added), "total": len(result.matcher.relation.examples) + len(seen)})
+        steps.append(
+            {
+                **line,
+                "added": len(added),
+                "total": len(result.matcher.relation.examples) + len(result.started_from) + len(seen),
+            }
+        )
     return steps

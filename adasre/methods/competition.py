@@ -1,28 +1,10 @@
-"""Evidence from outside the vectors: entity types, word order, and the other pairs of the sentence."""
+"""The other pairs of a sentence, which compete for its mentions."""
 
 import numpy as np
 
 from adasre.pairs import Array, Pairs
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)
-
-
-def shapes(pairs: Pairs, rows: Array) -> Array:
-    """For each row: whether its head comes first, and the logarithm of the gap between its mentions."""
-    head_start, head_end, tail_start, tail_end = _spans(pairs, rows)
-    gap = np.maximum(tail_start - head_end, head_start - tail_end).clip(0, 400)
-    return np.stack([head_start < tail_start, np.log(gap + 4.0)], axis=1).astype(np.float32)
-
-
-def type_keys(pairs: Pairs, rows: Array) -> Array:
-    return np.stack([pairs.head_type_key[rows], pairs.tail_type_key[rows]], axis=1)
-
-
-def type_agreement(types: Array, seed_types: Array) -> Array:
-    """For head and tail: from -1, a type that no seed has, to 1, the type of all. 0 where either side has none."""
-    typed = (seed_types != 0).sum(axis=0)
-    share = (types[:, None] == seed_types).sum(axis=1) / np.maximum(typed, 1)
-    return np.where((types != 0) & (typed > 0), 2 * np.sqrt(share) - 1, 0).astype(np.float32)
 
 
 def best_competitors(pairs: Pairs, rows: Array, scores: Array) -> Array:

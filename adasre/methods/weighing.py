@@ -1,0 +1,32 @@
+"""How a method's score and the verifier's verdict become one chance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from adasre.pairs import Array
+
+PLAIN_VERDICT, LEAST_SLACK = 4.5, 0.5
+VETO_STEEPNESS = 1.5
+
+
+@dataclass(frozen=True)
+class Weighing:
+    floor: float  # of the method's log odds: no pair below it is read
+    verdicts: Sequence[float]  # rising; between them, the gain is linear
+    gains: Sequence[float]  # what each adds to the log odds
+    slack: float  # how far below 0 a verdict may lie before it halves the chance
+
+    def odds(self, odds: Array, verdicts: Array) -> Array:
+        return odds + np.interp(verdicts, self.verdicts, self.gains)
+
+    def chances(self, odds: Array, verdicts: Array) -> Array:
+        """However like the seeds a pair is, the verifier can veto it."""
+        doubts = np.logaddexp(0, -np.stack([self.odds(odds, verdicts), VETO_STEEPNESS * (verdicts + self.slack)]))
+        return np.exp(-doubts.sum(axis=0))
+
+
+def slack_for(usual: float, approved: Array) -> float:
+    """Little where the seeds plainly state the claim, and enough for most pairs that the user `approved`."""
+    return float(max(PLAIN_VERDICT - usual, LEAST_SLACK, 1 - np.quantile(approved, 0.2) if len(approved) else 0))

@@ -1,0 +1,85 @@
+"""The verify step: pairs and a claim to verdicts, through the cache."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from adasre.core.errors import AdasreError
+from adasre.core.instances import Instance, digest
+from adasre.core.progress import Advance, unreported
+from adasre.core.runner import Hardware
+from adasre.pairs import Array
+from adasre.verifying.claims import filled
+from adasre.verifying.model import Verifier, load_verifier
+from adasre.verifying.passages import passage
+from adasre.verifying.store import VerdictStore
+
+if TYPE_CHECKING:
+    from adasre.verifying.entailment import Entailment
+
+UNIT_PAIRS = {"cpu": 192, "mps": 1024, "cuda": 8192}  # a few seconds, which is all that a killed worker can lose
+
+_loaded: dict[tuple[str, str, str], "Entailment"] = {}
+
+
+@dataclass(frozen=True)
+class Verifying:
+    """Which verdicts a run uses."""
+
+    name: str
+    fingerprint: str
+    hardware: Hardware
+    cache: str
+
+    @classmethod
+    def of(cls, verifier: Verifier, hardware: Hardware, cache: str) -> "Verifying":
+        verifying = cls(verifier.name, verifier.fingerprint, hardware, cache)
+        vars(verifying)["verifier"] = verifier  # this process has it already
+        return verifying
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Verifying, (self.name, self.fingerprint, self.hardware, self.cache)  # a worker loads its own
+
+    def __call__(self, claim: str, pairs: Sequence[Instance], advance: Advance = unreported) -> Array:
+        """The log odds that each pair's passage states the claim of it."""
+        questions = [(passage(pair), filled(claim, pair.head_name, pair.tail_name)) for pair in pairs]
+        keys, known = [digest("\0".join(question)) for question in questions], self._store.of(claim)
+        missing = [
+            (key, question) for key, question in dict(zip(keys, questions, strict=True)).items() if key not in known
+        ]
+        size = UNIT_PAIRS[self.hardware.device.partition(":")[0]]
+        for start in range(0, len(missing), size):
+            unit = dict(missing[start : start + size])
+            self._store.add(claim, dict(zip(unit, self.entailment().verdicts([*unit.values()]).tolist(), strict=True)))
+            advance(len(unit))
+        return np.array([known[key] for key in keys], np.float32)
+
+    def record(self) -> dict[str, str]:
+        return {"name": self.name, "fingerprint": self.fingerprint, "precision": self.hardware.precision}
+
+    def entailment(self) -> "Entailment":
+        """The last model stays loaded, for the next relation, prediction or retraining."""
+        from adasre.verifying.entailment import Entailment
+
+        name = (self.fingerprint, self.hardware.device, self.hardware.precision)
+        if name not in _loaded:
+            _loaded.clear()
+            _loaded[name] = Entailment(self.verifier, *name[1:])
+        return _loaded[name]
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        verifier = load_verifier(self.name)
+        if verifier.fingerprint != self.fingerprint:
+            raise AdasreError(
+                f'A worker has other weights for the verifier "{self.name}" than the run started with. '
+                "Install the same adasre and the same verifier on every node."
+            )
+        return verifier
+
+    @cached_property
+    def _store(self) -> VerdictStore:
+        return VerdictStore(self.cache, self.fingerprint, self.hardware.precision)
