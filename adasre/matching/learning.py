@@ -64,5 +64,8 @@ def _usual_weighing(verdicts: Verdicts, cut: float) -> Weighing:
     usual = float(np.median(verdicts.of_seeds))
     lowest = USUAL_GAIN - VERDICT_WEIGHT * VERDICT_REACH
     return Weighing(
-        logit(cut) - USUAL_GAIN, [usual - VERDICT_REACH, usual], [lowest, USUAL_GAIN], slack_for(usual, np.zeros(0))
+        logit(cut) - USUAL_GAIN,
+        [usual - VERDICT_REACH, usual],
+        [lowest, USUAL_GAIN],
+        slack_for(usual, verdicts.of_seeds),
     )

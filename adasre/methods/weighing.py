@@ -27,6 +27,6 @@ class Weighing:
         return np.exp(-doubts.sum(axis=0))
 
 
-def slack_for(usual: float, approved: Array) -> float:
-    """Little where the seeds plainly state the claim, and enough for most pairs that the user `approved`."""
-    return float(max(PLAIN_VERDICT - usual, LEAST_SLACK, 1 - np.quantile(approved, 0.2) if len(approved) else 0))
+def slack_for(usual: float, of_examples: Array) -> float:
+    """Little where the seeds plainly state the claim, and enough for most of the seeds and answers."""
+    return float(max(PLAIN_VERDICT - usual, LEAST_SLACK, 1 - np.quantile(of_examples, 0.2) if len(of_examples) else 0))

@@ -8,7 +8,7 @@ import numpy as np
 from adasre.core.instances import Instance
 from adasre.core.relation import Relation
 from adasre.pairs import Array
-from adasre.verifying.claims import ANY_RELATION, from_name, swapped
+from adasre.verifying.claims import ANY_RELATION, from_name, from_words, swapped
 
 Verify = Callable[[str, Sequence[Instance]], Array]  # the verdicts on a claim, for some pairs
 
@@ -16,7 +16,8 @@ SEEDS_READ = 8
 SURE = 3.0  # a verdict counts for no more than this
 REVERSAL_WEIGHT = 0.3
 FIRST_FORM_LEAD = 0.75  # the verifier forgives bad grammar, which users would not
-BORNE_OUT = -1.0  # the verdict that the better half of the seeds must reach
+BORNE_OUT = -1.0  # the verdict that the best third of the seeds must reach
+PLAINLY_BORNE_OUT = 1.0
 REMEDY = 'Write one in the settings, as in `says: "{head} acquired {tail}."`'
 
 
@@ -37,7 +38,10 @@ def choose_claim(relation: Relation, verify: Verify) -> Claim:
         return Claim(relation.says)
     seeds = seeds or relation.examples[:SEEDS_READ]
     if relation.says:
-        if _is_borne_out(relation.says, seeds, verify) and _best([relation.says], seeds, verify, SURE) == relation.says:
+        if (
+            _is_borne_out(relation.says, seeds, verify)
+            and _best([relation.says], seeds, verify, ahead=SURE) == relation.says
+        ):
             return Claim(relation.says)
         if _is_borne_out(mirrored := swapped(relation.says), seeds, verify):
             return Claim(mirrored, "The seeds bear out its `says` only with {head} and {tail} swapped. Correct it.")
@@ -47,17 +51,25 @@ def choose_claim(relation: Relation, verify: Verify) -> Claim:
     if (forms := from_name(relation.name)) and _is_borne_out(best := _best(forms, seeds, verify), seeds, verify):
         return Claim(best, doubt)
     cause = "The seeds bear out no claim made from its name" if forms else "Its name makes no claim"
+    # A seed's own words are sure to fit that seed, so most of the others must bear them out too.
+    guess = _best(guesses, seeds, verify, lead=0) if (guesses := from_words(seeds)) else None
+    if guess and len(seeds) > 2 and np.median(verify(guess, seeds)) > PLAINLY_BORNE_OUT:
+        return Claim(guess, doubt or f"{cause}, so one was guessed from their words. {REMEDY}")
     return Claim(ANY_RELATION, doubt or f"{cause}, so its matches are less precise. {REMEDY}")
 
 
-def _best(forms: Sequence[str], seeds: Sequence[Instance], verify: Verify, ahead: float = 0.3) -> str:
-    """Of the `forms` and their mirrors, the one that the seeds bear out best, and their reversals least."""
+def _best(
+    forms: Sequence[str], seeds: Sequence[Instance], verify: Verify, lead: float = FIRST_FORM_LEAD, ahead: float = 0.3
+) -> str:
+    """Of the `forms` and their mirrors, the one that the seeds bear out best, and their reversals least.
+
+    The first form has a `lead`, and each is `ahead` of its mirror.
+    """
     merits = {}
     for place, form in enumerate(forms):
         forward, backward = (verify(claim, seeds).clip(-SURE, SURE).mean() for claim in (form, swapped(form)))
-        lead = FIRST_FORM_LEAD * (place == 0)
-        merits[form] = forward - REVERSAL_WEIGHT * backward + lead + ahead
-        merits[swapped(form)] = backward - REVERSAL_WEIGHT * forward + lead
+        merits[form] = forward - REVERSAL_WEIGHT * backward + lead * (place == 0) + ahead
+        merits[swapped(form)] = backward - REVERSAL_WEIGHT * forward + lead * (place == 0)
     return max(merits, key=merits.__getitem__)
 
 

@@ -1,12 +1,16 @@
 """A claim is what a relation says of a pair, as a sentence with the slots {head} and {tail}."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from adasre.core.instances import Instance, Mention
 
 ANY_RELATION = "{head} is directly related to {tail}."
 NAME_CHARACTERS = 120  # of a mention in a claim
+VERBS = 3
 
 _SLOT = re.compile(r"\{(head|tail)\}")
 _PREPOSITION = re.compile(
@@ -66,3 +70,15 @@ def from_name(name: str) -> list[str]:
     if _PAST.fullmatch(words[0]):
         return [plain, f"{{head}} was {phrase} in {{tail}}."]
     return [plain, role] if _VERB.fullmatch(words[0]) else [role, plain]
+
+
+def from_words(seeds: Sequence[Instance]) -> list[str]:
+    """Claims made from the commonest verbs between the seeds' mentions, each with the preposition that follows it."""
+    verbs = Counter[str]()
+    for seed in seeds:
+        first, second = sorted((seed.head, seed.tail), key=lambda mention: mention.start)
+        words = re.findall(r"\w+", seed.text[first.end : second.start])
+        for word, following in pairwise([*words, ""]):
+            if word.islower() and _PAST.fullmatch(word):
+                verbs[f"{word} {following}" if _PREPOSITION.fullmatch(following) else word] += 1
+    return [claim for verb, _ in verbs.most_common(VERBS) for claim in from_name(verb)]

@@ -26,7 +26,9 @@ PINNED = {
 ENGLISH_BACKBONE, MULTILINGUAL_BACKBONE = PINNED
 MANIFEST, ADAPTERS_FILE = "verifier.json", "adapters.safetensors"
 READING_VERSION = 1  # raise it whenever the same weights would give another verdict
-FOREIGN_SHARE = 0.45  # of the letters, in words that an English vocabulary has to spell out
+ENGLISH_WORDS, ENGLISH_SHARE = {"the", "and", "to", "with", "by", "that", "at", "from", "which"}, 0.04
+# Of the letters, in words that an English vocabulary has to spell out: without those English words, and with them.
+FOREIGN_SHARES = (0.12, 0.45)
 FEWEST_LETTERS = 40
 
 
@@ -66,7 +68,8 @@ class Verifier:
         words = [word for text in texts for word in re.findall(r"[^\W\d_]+", text[:500]) if word == word.lower()]
         encodings = self.tokenizer.encode_batch(words, add_special_tokens=False)
         spelt_out = sum(len(word) for word, one in zip(words, encodings, strict=True) if len(one.ids) > 1)
-        return spelt_out <= max(FOREIGN_SHARE * sum(map(len, words)), FEWEST_LETTERS)
+        looks_english = sum(word in ENGLISH_WORDS for word in words) > ENGLISH_SHARE * len(words)
+        return spelt_out <= max(FOREIGN_SHARES[looks_english] * sum(map(len, words)), FEWEST_LETTERS)
 
     def save(self, folder: Path, training: Mapping[str, object]) -> None:
         """The manifest is written last: a folder without one is not a verifier."""

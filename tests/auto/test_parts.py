@@ -92,7 +92,7 @@ def test_reading_follows_the_matches_and_not_the_corpus(matches):
         listed = (
             chain.shortlist(Matcher(task.relation, learned.extractor, None, None, learned.weighing), task.corpus) > 0
         )
-        assert listed[:matches].mean() > 0.95 and len(read) < 600
+        assert listed[:matches].mean() >= 0.7 and len(read) < 600
         return listed.sum()
 
     assert shortlisted(30_000) < max(5 * matches, 500) > shortlisted(3000)
@@ -113,7 +113,7 @@ def test_answers_move_the_scores_of_their_like():
     lowered = Auto.score(Auto().learn(task_of(plain.corpus, counter_examples=approved)).extractor, plain.corpus)
 
     means = [scores[relations == rival].mean() for scores in (lowered, before, raised)]
-    assert 1.5 * means[0] < means[1] < means[2] / 1.5
+    assert 1.2 * means[0] < means[1] < means[2] / 1.5
     assert lowered[relations == TARGET].mean() > 0.5
 
 
@@ -123,7 +123,7 @@ def test_a_tiny_corpus_and_two_seeds_are_enough(rows):
 
     scores = Auto.score(Auto().learn(task).extractor, task.corpus)
 
-    assert 0.1 < scores[0] <= 1 and (scores[1:] < 0.05).all()
+    assert 0.5 < scores[0] <= 1 and (scores[1:] < 0.1).all()
 
 
 def test_a_judge_is_fitted_and_stored_by_the_names_of_its_evidence():

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from adasre.core.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention, Seed
+from adasre.core.relation import Relation
 from adasre.encoding.model import load_model
 from adasre.encoding.vectors import encoded
 from adasre.encoding.words import verb_key, word_features
@@ -33,9 +34,10 @@ def stated(topic, count, seed=0):
 
 
 def task_of(model, corpus, seeds):
+    relation = Relation("target", [Seed("target", seed) for seed in seeds])
     parts = (corpus, seeds, [seed.reversed() for seed in seeds])
     corpus, seeds, backwards = (encoded(part, model, words=True) for part in parts)
-    return Task(corpus, seeds, backwards, seeds.select(np.arange(0)), model.prior)
+    return Task(relation, corpus, seeds, backwards, seeds.select(np.arange(0)), model.prior)
 
 
 @pytest.mark.parametrize(("name", "preset"), [("breds", "paper"), ("mrefg", "paper"), ("mrefg", "tuned")])

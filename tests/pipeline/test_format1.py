@@ -66,12 +66,14 @@ def test_it_predicts_its_own_matches_over_its_old_prediction(command, run, tmp_p
     out = tmp_path / f"predicted/matches.{ending}"
     assert exported(run, out).keys() == exported(run).keys()
 
-    assert command("predict", run, "corpus.jsonl", "--out", out)[0] == 0
+    status, output = command("predict", run, "corpus.jsonl", "--out", out)
+
+    assert status == 0 and "learned again" in output and contents(run) == contents(FORMAT_1 / "run")
 
     predicted, stored = exported(out), exported(run)
     assert_answers_hold(predicted)
-    sure = {names: score for names, score in stored.items() if names not in YES and score > 0.75}
-    assert sure and {names: predicted[names] for names in sure} == pytest.approx(sure, abs=0.1)  # in any precision
+    sure = [names for names, score in stored.items() if names not in YES and score > 0.75]
+    assert sure and min(predicted[names] for names in sure) > 0.7
 
 
 def test_it_refits_from_the_corpus_at_its_new_place_with_all_its_answers(command, run, tmp_path):

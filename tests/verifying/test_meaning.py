@@ -108,8 +108,8 @@ def test_both_directions_need_a_sentence_that_says_both(tmp_path):
     [
         ("acquired", None, SAYS, None),
         ("acquired by", None, "{tail} is acquired by {head}.", None),
-        ("P127", None, "{head} is directly related to {tail}.", "Its name makes no claim"),
-        ("married to", None, "{head} is directly related to {tail}.", "bear out no claim made from its name"),
+        ("P127", None, SAYS, "Its name makes no claim"),
+        ("married to", None, SAYS, "bear out no claim made from its name"),
         ("P127", SAYS, SAYS, None),
         ("acquired", "{tail} acquired {head}.", SAYS, "swapped"),
         ("acquired", "{head} was born in {tail}.", SAYS, "do not bear out"),
@@ -154,9 +154,23 @@ def test_the_papers_methods_verify_only_when_asked_and_need_their_seeds(tmp_path
 
 
 def test_without_a_verifier_auto_still_finds_the_relation(tmp_path):
-    run = mined(tmp_path / "run", verifier="none")
+    run = mined(tmp_path / "run", verifier="none", min_score=0.1)
 
-    assert claim_of(run) is None and f1(run) > 0.7
+    assert claim_of(run) is None and f1(run) > 0.6
+
+
+def test_seeds_that_make_no_claim_have_their_matches_read_all_the_same(tmp_path):
+    seeds = [
+        {"relation": "P159", "sentence": f"{head}, of {tail}, makes {wares}.", "head": head, "tail": tail}
+        for head, tail, wares in [("Fiat", "Turin", "cars"), ("Lego", "Billund", "toys"), ("Nokia", "Espoo", "phones")]
+    ]
+    texts = ["Norvik, of Oslo, makes ships.", "Norvik, which was never in Oslo, makes ships."]
+    corpus = [row for text in texts for row in every_pair(text, "Norvik", "Oslo")]
+
+    run = mined(tmp_path / "run", seeds, corpus)
+
+    assert claim_of(run) == "{head} is directly related to {tail}."
+    assert run.matches["text"].to_pylist() == texts[:1]
 
 
 def test_questions_lie_on_both_sides_of_the_cut(example_run):

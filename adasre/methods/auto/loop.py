@@ -52,11 +52,11 @@ class Loop:
         self.verdicts = np.full(len(self.pool), np.nan)
         self.stands_for = np.zeros(len(self.pool))
         self._slope = 0.0
-        # What lies near the seeds is not yet held against anything.
         likeness = self.sampled.evidence["seeds.likeness"]
+        self._far = sigmoid(-10 * (likeness + 0.4))  # until it is read, what lies near the seeds is no negative
         self._fit(
             np.zeros(len(likeness)),
-            sigmoid(-10 * (likeness + 0.4)),
+            self._far,
             self.pool.thinned(self.pool.ranks(likeness), FITTED_RANKS),
         )
 
@@ -72,7 +72,7 @@ class Loop:
         gains = np.maximum.accumulate(
             self.judge.odds(verdict_evidence(KNOTS, self.start.verdict)) + self._slope * KNOTS
         )
-        slack = slack_for(self.start.verdict, self.task.verdicts.of_seeds[self.start.answers])
+        slack = slack_for(self.start.verdict, self.task.verdicts.of_seeds)
         return Weighing(logit(LEAST_HOPE) - float(gains[-1]), KNOTS.tolist(), gains.tolist(), slack)
 
     def chances(self) -> Array:
@@ -85,7 +85,7 @@ class Loop:
         chances, stands_for = self.chances(), self.pool.thinned(self.ranks, FITTED_RANKS)
         if self.task.verdicts is None:
             # A crowd of doubtful pairs must not outweigh a few sure ones, or the selection drifts.
-            self._fit(chances * sigmoid(12 * (chances - BELIEVED)), 1 - chances, stands_for)
+            self._fit(chances * sigmoid(12 * (chances - BELIEVED)), (1 - chances) * self._far, stands_for)
         else:
             read = self.pool.thinned(self.ranks, READ_RANKS).clip(1)
             self._fit(chances, 1 - chances, np.where(np.isnan(self.verdicts), stands_for * (self.ranks > depth), read))
