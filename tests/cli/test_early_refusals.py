@@ -7,7 +7,7 @@ from tests.conftest import TINY_MODEL
 from tests.review.reviewing import CORPUS, SEEDS, save_sheet, small_run
 from tests.support import write_rows
 
-FLAGS = ["--corpus=corpus.jsonl", "--seeds=seeds.jsonl", f"--model={TINY_MODEL}"]
+FLAGS = ["--corpus=corpus.jsonl", "--seeds=seeds.jsonl", f"--model={TINY_MODEL}", "--method=siamese"]
 
 
 @pytest.mark.parametrize("name", ["run", "check"])
@@ -30,6 +30,17 @@ def test_answers_that_leave_a_single_seed(command, tmp_path, arguments):
     status, output = command(*arguments)
 
     assert status == 1 and 'After your answers, the relation "founder" has only one seed' in output
+
+
+def test_answers_that_leave_the_default_method_no_seed(command, tmp_path):
+    small_run("run", corpus=write_rows(tmp_path / "corpus.jsonl", CORPUS))
+    write_rows(tmp_path / "seeds.jsonl", SEEDS)
+    save_sheet("run", [{**seed, "label": "no"} for seed in SEEDS])
+    (tmp_path / "corpus.jsonl").write_text("{")
+
+    status, output = command("run", *FLAGS[:-1])
+
+    assert status == 1 and '"founder" has only counter-examples. Give it a seed' in output
 
 
 def test_one_short_relation_among_others_is_told_at_the_start(command, tmp_path):
