@@ -46,7 +46,7 @@ SEEDS = [founded("Ines", "Seedworks"), founded("Omar", "Sprout")]
 def saved_extractor(relation, seeds=SEEDS, symmetric=False):
     extractor = Extractor("auto", 0.5, {"weights": np.arange(3, dtype=np.float32)}, {"rate": 0.5})
     given = Relation(relation, [Seed(relation, seed) for seed in seeds], [], symmetric)
-    return Matcher(given, extractor, np.ones((len(seeds), 4), np.float32), ENCODER)
+    return Matcher(given, extractor, np.ones((len(seeds), 4), np.float32), encoder=ENCODER)
 
 
 def result(relation, matches, questions=(), *, scores=None, trace=(), doubts=None, keep=(), symmetric=False):

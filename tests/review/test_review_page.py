@@ -46,7 +46,7 @@ def test_answer_retrain_kill_restart_and_find_every_answer(page, start_server, t
     after = {instance_of(match).key for match in read_matches(run).to_pylist()}
     assert after != before and answers[0].instance.key in after
     assert not after & {answer.instance.key for answer in answers if not answer.positive}
-    assert set(load_extractors(run)[0].answers) == set(answers)
+    assert set(load_extractors(run)[0].relation.answers) == set(answers)
     expect(page.locator("#changes")).to_contain_text(f"{len(after - before)} gained{len(before - after)} lost")
     page.keyboard.press("Enter")
     expect(page.locator("#unlearned")).to_be_empty()
