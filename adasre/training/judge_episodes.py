@@ -11,6 +11,7 @@ from adasre.evaluation.tuning import tuning_benchmark
 
 FEWEST_ROWS = 14  # of a relation in a sparse corpus
 WRITTEN_SEEDS = 5
+SPARSE = "sparse"
 
 
 def judge_benchmarks(rows: Sequence[Labelled], held_out: Collection[str]) -> list[Benchmark]:
@@ -27,7 +28,7 @@ def judge_benchmarks(rows: Sequence[Labelled], held_out: Collection[str]) -> lis
     if in_full:
         elsewhere = {name: own[:100] for name, own in in_lone.items() if name in in_full}
         episodes = [*draw_episodes(in_full, [5], 2), *draw_episodes(elsewhere, [15], 1)]
-        benchmarks.append(Benchmark("sparse", full, {"corpus": full}, episodes))
+        benchmarks.append(Benchmark(SPARSE, full, {"corpus": full}, episodes))
     return benchmarks
 
 

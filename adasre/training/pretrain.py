@@ -18,14 +18,14 @@ from adasre.encoding.encoder import Encoder
 from adasre.encoding.model import MANIFEST, Model, load_model
 from adasre.encoding.vectors import encoded
 from adasre.evaluation.evaluate import build_testbed
-from adasre.methods.auto.judge import KINDS
+from adasre.methods.auto.judge import CLAIMED, UNREAD
 from adasre.methods.auto.method import Auto
 from adasre.pairs import Array, Pairs
 from adasre.training.contrast import ContrastObjective
 from adasre.training.data import TrainingData, read_training_rows
 from adasre.training.distillation import DistillationObjective, distillation_instances
 from adasre.training.heads import HeadsObjective
-from adasre.training.judge_episodes import judge_benchmarks
+from adasre.training.judge_episodes import SPARSE, judge_benchmarks
 from adasre.training.judging import Case, cases_of, fit_judge
 from adasre.training.loop import Trainer, refuse_foreign, trained
 from adasre.training.projection import fit_readout
@@ -68,7 +68,7 @@ class Pretraining:
         model = self.start if self.recipe.encoder == "frozen" else self._train_encoder(trainer)
         model = replace(model, name=str(self.out), prior=self._train_prior(model, trainer))
         if self.weaker:
-            model = replace(model, prior={**model.prior, **self.fit_judges([model, self.weaker])})
+            model = replace(model, prior={**model.prior, **self.fit_judges(model, self.weaker)})
         record = {
             **asdict(self.recipe),
             "data": [Path(location).name for location in self.recipe.data],
@@ -110,16 +110,15 @@ class Pretraining:
         banked = np.concatenate([np.flatnonzero(relations == one)[:BANK_ROWS] for one in np.unique(relations)])
         return prior | {"bank": vectors[banked].astype(np.float16), "bank.relation": relations[banked].astype(np.int32)}
 
-    def fit_judges(self, models: Sequence[Model]) -> dict[str, Array]:
+    def fit_judges(self, model: Model, weaker: Model) -> dict[str, Array]:
         """A judge's chances make the next round's evidence, so each gathers the cases of the next."""
-        settings = load_settings({"cache": self.cache})
-        testbeds = [
-            build_testbed(benchmark, model, settings, [Auto()], self.reporter)
-            for model in {model.fingerprint: model for model in models}.values()
-            for benchmark in judge_benchmarks(self.rows, self.data.held_out)
-        ]
+        settings, benchmarks = load_settings({"cache": self.cache}), judge_benchmarks(self.rows, self.data.held_out)
+        own = [build_testbed(benchmark, model, settings, [Auto()], self.reporter) for benchmark in benchmarks]
+        # In a sparse corpus the weaker encoder finds nothing, and would only teach the judge to accept nothing.
+        dense = [benchmark for benchmark in benchmarks if benchmark.name != SPARSE]
+        weak = [build_testbed(benchmark, weaker, settings, [Auto()], self.reporter) for benchmark in dense]
         judges: dict[str, Array] = {}
-        for kind in KINDS:
+        for kind, testbeds in {CLAIMED: own, UNREAD: own + weak}.items():
             cases: list[list[Case]] = []
             for number in range(1, JUDGE_PASSES + 1):
                 self.reporter.note(f"Fitting the {kind} judge, pass {number} of {JUDGE_PASSES}.")

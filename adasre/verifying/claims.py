@@ -19,7 +19,7 @@ _PREPOSITION = re.compile(
 _VERB = re.compile(r"\w+[^isu]s")
 _PAST = re.compile(r"\w+[^e]ed,?|born|bought|built|held|led|left|made|met|sold|taught|took|won|wrote")
 _TWO_ROLES = re.compile(r"([A-Z][a-z]+)-([A-Z][a-z]+)")
-_SAYS_NOTHING = {"rel", "relation", "label", "class", "type", "property", "unnamed"}
+_SAYS_NOTHING = {"rel", "relation", "label", "class", "type", "property", "entity", "thing", "unnamed"}
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
 
 
@@ -52,8 +52,8 @@ def from_name(name: str) -> list[str]:
     """The ways to read a relation's name from head to tail, likeliest first. A name such as P19 has none."""
     name = re.split(r"[:/#]", re.sub(r"\(.*?\)|[{}]", "", name).strip().rstrip("/"))[-1].strip()
     if roles := _TWO_ROLES.fullmatch(name):  # as in Cause-Effect
-        first, second = roles[1].lower(), roles[2].lower()
-        return [f"{{head}} is the {first} of {{tail}}.", f"{{tail}} is the {second} of {{head}}."]
+        forms = {roles[1].lower(): "{head} is the %s of {tail}.", roles[2].lower(): "{tail} is the %s of {head}."}
+        return [form % role for role, form in forms.items() if role not in _SAYS_NOTHING]
     if _CHINESE.search(name):
         return [f"{{head}}{name}{{tail}}。", f"{{head}}与{{tail}}{name}。", f"{{tail}}是{{head}}的{name}。"]
     words = re.findall(r"[^\s_.-]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).lower())

@@ -72,7 +72,7 @@ def test_a_run_of_the_default_method_that_is_killed_while_it_verifies_reads_only
 
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
 
-    assert readings(cache) > kept and f'Verifying "acquired": {readings(cache) - kept} pairs' in log
+    assert readings(cache) > kept and f'Verifying "acquired": {readings(cache) - kept:,} pairs' in log
     assert_same_matches(tmp_path / "run", of_relation(example_run.matches, "acquired"))
 
 

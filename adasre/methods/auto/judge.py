@@ -13,7 +13,7 @@ from adasre.methods.interface import Prior
 from adasre.pairs import Array
 
 SHIPPED_PRIOR = Path(__file__).parents[2] / "weights" / "base" / "prior.safetensors"
-KINDS = CLAIMED, UNREAD = "claimed", "unread"  # one judge has verdicts on the relation's own claim, and one has none
+CLAIMED, UNREAD = "claimed", "unread"  # one judge has verdicts on the relation's own claim, and one has none
 DENIAL_WEIGHT = -1.2
 KNOTS = np.array([-7.0, -2.0, 7.0])  # verdicts, between which their worth is linear
 

@@ -26,8 +26,10 @@ CENTRE_WEIGHT = 100.0  # the corpus's centre stands for all the pairs that lie f
 BELIEVED, LEAST_HOPE = 0.4, 0.1
 HIGHEST_SCORE = 2.0  # beyond any of the classifier's
 SMALL_CORPUS_ROWS = 200  # added to a corpus's size, so that a share of a few rows says little
+VERIFIED_LIFT, UNREAD_LIFT = 0.15, 0.4  # prior variance of what the seeds add to the log odds
+LIFTING_SEEDS = 10  # they can only ever add, so more count for no more
 # Prior variance of the judge's error: along the vectors, for all pairs alike, and in what a verdict is worth.
-CORRECTION = {"points": 3.0, "bias": 0.5, "verdict": 0.03}
+CORRECTION = {"points": 10.0, "bias": 0.3, "verdict": 0.03}
 
 
 class Loop:
@@ -53,12 +55,8 @@ class Loop:
         self.stands_for = np.zeros(len(self.pool))
         self._slope = 0.0
         likeness = self.sampled.evidence["seeds.likeness"]
-        self._far = sigmoid(-10 * (likeness + 0.4))  # until it is read, what lies near the seeds is no negative
-        self._fit(
-            np.zeros(len(likeness)),
-            self._far,
-            self.pool.thinned(self.pool.ranks(likeness), FITTED_RANKS),
-        )
+        far = sigmoid(-10 * (likeness + 0.4))  # until it is judged, what lies near the seeds is no negative
+        self._fit(np.zeros(len(likeness)), far, self.pool.thinned(self.pool.ranks(likeness), FITTED_RANKS))
 
     def read(self, depth: int) -> None:
         """Has a sample of the best `depth` pairs read."""
@@ -85,7 +83,7 @@ class Loop:
         chances, stands_for = self.chances(), self.pool.thinned(self.ranks, FITTED_RANKS)
         if self.task.verdicts is None:
             # A crowd of doubtful pairs must not outweigh a few sure ones, or the selection drifts.
-            self._fit(chances * sigmoid(12 * (chances - BELIEVED)), (1 - chances) * self._far, stands_for)
+            self._fit(chances * sigmoid(12 * (chances - BELIEVED)), 1 - chances, stands_for)
         else:
             read = self.pool.thinned(self.ranks, READ_RANKS).clip(1)
             self._fit(chances, 1 - chances, np.where(np.isnan(self.verdicts), stands_for * (self.ranks > depth), read))
@@ -104,7 +102,8 @@ class Loop:
             "classifier.seeds": float(of_seeds.mean()),
         }
         parts = self.space, self.prototype, self.judge, classifier
-        self.scorer = self._corrected(Scorer(*parts, constants, ranks, self._old.leads, 0 * classifier.weights))
+        scorer = Scorer(*parts, constants, ranks, self._old.leads, 0 * classifier.weights)
+        self.scorer = self._corrected(self._lifted(scorer))
         self.odds, self.stands_for = self.scorer.odds(self.sampled), stands_for
         self.ranks = self.pool.ranks(self.odds)
 
@@ -124,10 +123,21 @@ class Loop:
         keys, first = np.unique(keys, return_index=True)
         return Classifier(weights, keys, left_out[first]), left_out[: len(self._seeds)]
 
+    def _lifted(self, scorer: Scorer) -> Scorer:
+        """Each seed, left out, shows how a true match fares. Where the judge doubts them, it is too strict."""
+        seeds, self._slope = Candidates(self.start.keys, self._seeds, {}), 0.0
+        odds, ones = scorer.odds(seeds), np.ones(len(seeds))
+        if self.task.verdicts:
+            odds = self.weighing().odds(odds, self.start.verdicts)
+        weights = ones * min(LIFTING_SEEDS / len(seeds), 1)
+        variance = VERIFIED_LIFT if self.task.verdicts else UNREAD_LIFT
+        lift = logistic(ones[:, None], ones, weights, odds, np.array([variance]))
+        return replace(scorer, correction=np.append(scorer.correction[:-1], lift))
+
     def _corrected(self, scorer: Scorer) -> Scorer:
         """A logistic regression on what the judge gets wrong of the user's labels."""
         labelled, verdicts = self._labelled, self.task.verdicts
-        offsets, readings, self._slope = scorer.odds(labelled), np.zeros(len(labelled)), 0.0
+        offsets, readings = scorer.odds(labelled), np.zeros(len(labelled))
         if verdicts:
             readings = np.concatenate([verdicts.of_seeds[self.start.answers], verdicts.of_counter_examples])
             offsets = self.weighing().odds(offsets, readings)
@@ -135,7 +145,7 @@ class Loop:
         variances = np.repeat(list(CORRECTION.values()), [labelled.points.shape[1], 1, 1])
         correction = logistic(inputs, self._labels, np.ones(len(labelled)), offsets, variances)
         self._slope = float(correction[-1])
-        return replace(scorer, correction=correction[:-1].astype(np.float32))
+        return replace(scorer, correction=(scorer.correction + correction[:-1]).astype(np.float32))
 
     def _in_context(self, pairs: Pairs, near: Array, near_leads: Array) -> Candidates:
         """Labelled pairs that stand in the corpus have competitors there."""

@@ -25,8 +25,13 @@ class Start:
     types: Array
     reversed_vectors: Array  # of the first of them, which are the user's
     answers: Array  # the places of the task's other seeds, which are asked about for being unusual
-    verdict: float  # the usual one
+    verdicts: Array
     rows: Array = field(default_factory=lambda: np.zeros(0, np.int64))  # of the corpus, if they were found there
+
+    @property
+    def verdict(self) -> float:
+        """The usual one."""
+        return float(np.median(self.verdicts))
 
 
 def start_of(task: Task) -> Start:
@@ -44,8 +49,8 @@ def start_of(task: Task) -> Start:
         parts += [task.corpus.select(rows), *(written if count + len(rows) < ENOUGH_SEEDS else [])]
         verdicts = verdicts[:0]  # those that were picked for their verdicts say nothing of the usual one
     keys = np.concatenate([part.key for part in parts])
-    usual = float(np.median(verdicts)) if len(verdicts) else USUAL_VERDICT
-    return Start(keys, *_stacked(parts), task.reversed_seeds.matrix()[:count], answers, usual, rows)
+    verdicts = verdicts if len(verdicts) else np.full(len(keys), USUAL_VERDICT)
+    return Start(keys, *_stacked(parts), task.reversed_seeds.matrix()[:count], answers, verdicts, rows)
 
 
 def _surest(task: Task, verdicts: Verdicts, known: list[Pairs], earlier: Array) -> Array:
