@@ -114,7 +114,7 @@ def test_answers_move_the_scores_of_their_like():
 
     means = [scores[relations == rival].mean() for scores in (lowered, before, raised)]
     assert 1.2 * means[0] < means[1] < means[2] / 1.5
-    assert lowered[relations == TARGET].mean() > 0.5
+    assert lowered[relations == TARGET].mean() > 0.8 * before[relations == TARGET].mean()
 
 
 @pytest.mark.parametrize("rows", [1, 2, 7])
