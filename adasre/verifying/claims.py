@@ -50,7 +50,7 @@ def as_instance(claim: str, like: Instance) -> Instance:
 
 def from_name(name: str) -> list[str]:
     """The ways to read a relation's name from head to tail, likeliest first. A name such as P19 has none."""
-    name = re.split(r"[:/#]", re.sub(r"\(.*?\)|[{}]", "", name).strip().rstrip("/"))[-1].strip()
+    name = re.split(r"[:/#]", re.sub(r"\(.*?\)|[{}]| / .*", "", name).strip().rstrip("/"))[-1].strip()
     if roles := _TWO_ROLES.fullmatch(name):  # as in Cause-Effect
         forms = {roles[1].lower(): "{head} is the %s of {tail}.", roles[2].lower(): "{tail} is the %s of {head}."}
         return [form % role for role, form in forms.items() if role not in _SAYS_NOTHING]

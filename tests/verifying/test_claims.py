@@ -21,6 +21,7 @@ from tests.encoding.samples import pair
         ("per:city_of_birth", "{tail} is the city of birth of {head}."),
         ("/people/person/place_of_birth", "{tail} is the place of birth of {head}."),
         ("Cause-Effect(e1,e2)", "{head} is the cause of {tail}."),
+        ("coach / trainer", "{tail} is the coach of {head}."),
         ("Entity-Owner", "{tail} is the owner of {head}."),
         ("收购", "{head}收购{tail}。"),
     ],
