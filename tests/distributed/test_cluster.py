@@ -87,10 +87,17 @@ def test_a_run_resumes_from_a_killed_driver_and_outlives_a_killed_node(head, add
     wait_for(lambda: not encoders_under(head.pid) + encoders_under(node))
     kept = pairs_in(cache)
 
+    def node_is_at_work():
+        for encoder in encoders_under(head.pid):
+            encoder.suspend()  # or they might finish before the node's has started
+        return pairs_in(cache) > kept and any("libtorch" in one.path for one in _maps(encoders_under(node)))
+
     driver = head.start_driver(*command)
-    wait_for(lambda: pairs_in(cache) > kept and any("libtorch" in one.path for one in _maps(encoders_under(node))))
+    wait_for(node_is_at_work)
     kill_tree(node)
     assert pairs_in(cache) < len(ROWS)
+    for encoder in encoders_under(head.pid):
+        encoder.resume()
     output = driver.communicate(timeout=300)[0]
     assert driver.returncode == 0, output
     assert record_of(tmp_path / "run")["pairs"]["encoded"] == clean_run.record["pairs"]["encoded"] - kept
