@@ -44,7 +44,8 @@ class TerminalReporter(Reporter):
 
         with (_bar if sys.stderr.isatty() else self._log)(label, total, count.status()) as show:
             yield advance
-        self.note(f"{label}: {count.done:,} {unit} in {duration(time.monotonic() - count.started)}.")
+        if count.done:
+            self.note(f"{label}: {count.done:,} {unit} in {duration(time.monotonic() - count.started)}.")
 
     @contextmanager
     def _log(self, label: str, total: int | None, status: str) -> Iterator[Callable[[int, str], None]]:

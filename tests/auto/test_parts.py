@@ -4,7 +4,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from adasre.core.instances import Instance, Mention
+from adasre.core.instances import Instance, Mention, type_key
 from adasre.matching import chain
 from adasre.matching.matcher import Matcher
 from adasre.methods.auto.entity_types import type_agreement
@@ -49,6 +49,18 @@ def test_an_unknown_type_is_no_evidence():
 
     assert agreement[0, 0] > agreement[1, 0] > agreement[2, 0] == -1
     assert agreement[3, 0] == 0 and not agreement[:, 1].any()
+
+
+def test_a_year_is_further_from_a_place_than_a_firm_is():
+    def keys(*rows):
+        return np.array([list(map(type_key, row)) for row in rows], np.uint64)
+
+    pairs = keys(("PER", "LOC"), ("PER", "ORG"), ("PER", "date"))
+
+    place, firm, year = type_agreement(pairs, keys(("PER", "LOC"), ("PER", None)))[:, 1]
+
+    assert year < firm < place
+    assert type_agreement(pairs, keys(("PER", "LOC"), ("PER", "DATE")))[2, 1] > 0
 
 
 @pytest.mark.parametrize("seed", range(5))
