@@ -10,7 +10,6 @@ import pytest
 import adasre
 from adasre.matching import expand as expand_step
 from adasre.matching.learning import expand
-from adasre.outputs.matches import of_relation
 from adasre.pipeline import mining
 from tests.support import (
     CORPUS,
@@ -56,8 +55,10 @@ def test_a_run_of_the_default_method_that_is_killed_while_it_verifies_reads_only
     def readings(cache):
         return sum(path.stat().st_size for path in cache.glob("verdicts/*.verdicts")) // 12
 
-    cache = tmp_path / "cache"
-    shutil.copytree(example_run.settings.cache, cache, ignore=shutil.ignore_patterns("verdicts", "expansions"))
+    # Rounding depends on the batch, so the undisturbed run must not find verdicts that other tests left.
+    cache, spare = tmp_path / "cache", tmp_path / "spare"
+    for copy in (cache, spare):
+        shutil.copytree(example_run.settings.cache, copy, ignore=shutil.ignore_patterns("verdicts", "expansions"))
     seeds = [
         row
         for row in csv.DictReader(SEEDS.read_text(encoding="utf-8-sig").splitlines())
@@ -73,7 +74,8 @@ def test_a_run_of_the_default_method_that_is_killed_while_it_verifies_reads_only
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
 
     assert readings(cache) > kept and f'Verifying "acquired": {readings(cache) - kept:,} pairs' in log
-    assert_same_matches(tmp_path / "run", of_relation(example_run.matches, "acquired"))
+    undisturbed = adasre.run(CORPUS, tmp_path / "seeds.jsonl", tmp_path / "undisturbed", cache=spare, quiet=True)
+    assert_same_matches(tmp_path / "run", undisturbed.matches)
 
 
 def test_two_runs_share_a_cache_at_the_same_time(tmp_path, clean_run):
