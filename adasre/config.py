@@ -51,9 +51,9 @@ def _claim(says: str | None) -> str | None:
 
 def _or_none(name: Any) -> Any:
     """YAML reads `no` and `off` as False."""
-    return (
-        NONE if name is False or (str(name).lower() == NONE and name is not None) else DEFAULT if name is True else name
-    )
+    if isinstance(name, bool):
+        return DEFAULT if name else NONE
+    return NONE if isinstance(name, str) and name.lower() == NONE else name
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from adasre.core.errors import AdasreError
 from adasre.core.instances import from_table
 from adasre.core.progress import Reporter, duration
 from adasre.core.runner import Hardware, Runner
-from adasre.encoding.model import Model, load_model
+from adasre.encoding.model import Model, check_same_weights, load_model
 from adasre.encoding.store import VectorStore
 from adasre.encoding.units import cut_units, first_of_each
 from adasre.pairs import Array, Pairs
@@ -67,11 +66,7 @@ class Encoding:
     @cached_property
     def model(self) -> Model:
         model = load_model(self.model_name)
-        if model.fingerprint != self.fingerprint:
-            raise AdasreError(
-                f'A worker has other weights for the model "{self.model_name}" than the run started with. '
-                "Install the same adasre and the same model on every node."
-            )
+        check_same_weights("model", self.model_name, model.fingerprint, self.fingerprint)
         return model
 
     def record(self) -> dict[str, str]:

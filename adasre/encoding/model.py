@@ -102,6 +102,15 @@ def _contiguous(arrays: Mapping[str, Array]) -> dict[str, Array]:
     return {name: array.copy(order="C") for name, array in arrays.items()}
 
 
+def check_same_weights(kind: str, name: str, found: str, expected: str) -> None:
+    """Of what a worker has loaded by name, against the fingerprint that the run started with."""
+    if found != expected:
+        raise AdasreError(
+            f'A worker has other weights for the {kind} "{name}" than the run started with. '
+            f"Install the same adasre and the same {kind} on every node."
+        )
+
+
 def fingerprint_of(arrays: Mapping[str, Array], context: str = "") -> str:
     state = hashlib.sha256(context.encode())
     for name in sorted(arrays):

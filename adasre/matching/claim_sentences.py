@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from adasre.core.instances import Instance, Mention, type_key
 from adasre.core.relation import Relation
+from adasre.methods.interface import ENOUGH_SEEDS
 from adasre.verifying.claims import as_instance
 
 SENTENCES = 16
 
 
 def lacks_seeds(relation: Relation) -> bool:
-    return relation.says is not None and len(relation.examples) - relation.approved < 2
+    return relation.says is not None and len(relation.examples) - relation.approved < ENOUGH_SEEDS
 
 
 def claim_sentences(relation: Relation, corpus: Iterable[Instance]) -> list[Instance]:

@@ -13,6 +13,9 @@ from adasre.pairs import Array, Pairs
 Prior = Mapping[str, Array]
 
 
+ENOUGH_SEEDS = 2  # with fewer, a relation starts from its claim
+
+
 @dataclass(frozen=True)
 class Verdicts:
     """The verifier's log odds that a pair's passage states the relation's claim."""

@@ -19,8 +19,8 @@ from adasre.relations.seeding import GivenAnswers, given_answers, given_seeds, g
 from adasre.runs import folder as run_folder
 from adasre.store.shards import Shards
 from adasre.verifying.choosing import Claim, choose_claim
-from adasre.verifying.claims import ANY_RELATION, filled
-from adasre.verifying.passages import passage
+from adasre.verifying.claims import ANY_RELATION
+from adasre.verifying.verify import questions_for
 
 SHOWN = 5
 SAMPLED_SHARDS = 2  # of raw text
@@ -86,7 +86,7 @@ def verify_seconds(job: Job, view: CorpusView) -> float:
     if verifying is None or len(pairs) == 0:
         return 0
     sample = from_table(pairs.take(np.linspace(0, len(pairs) - 1, TIMED_READINGS).astype(np.int64)))
-    questions = [(passage(pair), filled(ANY_RELATION, pair.head_name, pair.tail_name)) for pair in sample]
+    questions = questions_for(ANY_RELATION, sample)
     entailment = verifying.entailment()
     entailment.verdicts(questions[:4])  # the first call is slower
     started = time.perf_counter()

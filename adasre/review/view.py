@@ -89,9 +89,8 @@ def _card(queue: ReviewQueue, relation: str, instance: Instance, row: Record | N
     }
     if row and matcher and queue.audit is None:  # an audit hides the model's opinion, which would sway the answer
         card |= {"score": row["score"], "accepted": row["score"] >= matcher.extractor.cut}
-        if (nearest := row["nearest_seed_index"]) in range(
-            len(matcher.relation.examples)
-        ):  # a run may be half published
+        nearest = row["nearest_seed_index"]
+        if nearest in range(len(matcher.relation.examples)):  # a run may be half published
             card["seed"] = marked(matcher.relation.examples[nearest])
     return card
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from adasre.core.errors import AdasreError
 from adasre.core.instances import Instance, digest
 from adasre.core.progress import Advance, unreported
 from adasre.core.runner import Hardware
+from adasre.encoding.model import check_same_weights
 from adasre.pairs import Array
 from adasre.verifying.claims import filled
 from adasre.verifying.model import Verifier, load_verifier
@@ -18,11 +18,15 @@ from adasre.verifying.passages import passage
 from adasre.verifying.store import VerdictStore
 
 if TYPE_CHECKING:
-    from adasre.verifying.entailment import Entailment
+    from adasre.verifying.entailment import Entailment, Question
 
 UNIT_PAIRS = {"cpu": 192, "mps": 1024, "cuda": 8192}  # a few seconds, which is all that a killed worker can lose
 
 _loaded: dict[tuple[str, str, str], "Entailment"] = {}
+
+
+def questions_for(claim: str, pairs: Sequence[Instance]) -> list["Question"]:
+    return [(passage(pair), filled(claim, pair.head_name, pair.tail_name)) for pair in pairs]
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class Verifying:
 
     def __call__(self, claim: str, pairs: Sequence[Instance], advance: Advance = unreported) -> Array:
         """The log odds that each pair's passage states the claim of it."""
-        questions = [(passage(pair), filled(claim, pair.head_name, pair.tail_name)) for pair in pairs]
+        questions = questions_for(claim, pairs)
         keys, known = [digest("\0".join(question)) for question in questions], self._store.of(claim)
         missing = [
             (key, question) for key, question in dict(zip(keys, questions, strict=True)).items() if key not in known
@@ -73,11 +77,7 @@ class Verifying:
     @cached_property
     def verifier(self) -> Verifier:
         verifier = load_verifier(self.name)
-        if verifier.fingerprint != self.fingerprint:
-            raise AdasreError(
-                f'A worker has other weights for the verifier "{self.name}" than the run started with. '
-                "Install the same adasre and the same verifier on every node."
-            )
+        check_same_weights("verifier", self.name, verifier.fingerprint, self.fingerprint)
         return verifier
 
     @cached_property

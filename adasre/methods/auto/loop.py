@@ -53,7 +53,6 @@ class Loop:
 
         self.verdicts = np.full(len(self.pool), np.nan)
         self.stands_for = np.zeros(len(self.pool))
-        self._slope = 0.0
         likeness = self.sampled.evidence["seeds.likeness"]
         far = sigmoid(-10 * (likeness + 0.4))  # until it is judged, what lies near the seeds is no negative
         self._fit(np.zeros(len(likeness)), far, self.pool.thinned(self.pool.ranks(likeness), FITTED_RANKS))
@@ -103,6 +102,7 @@ class Loop:
         }
         parts = self.space, self.prototype, self.judge, classifier
         scorer = Scorer(*parts, constants, ranks, self._old.leads, 0 * classifier.weights)
+        self._slope = 0.0  # what answers add to a verdict's worth is learned anew
         self.scorer = self._corrected(self._lifted(scorer))
         self.odds, self.stands_for = self.scorer.odds(self.sampled), stands_for
         self.ranks = self.pool.ranks(self.odds)
@@ -125,7 +125,7 @@ class Loop:
 
     def _lifted(self, scorer: Scorer) -> Scorer:
         """Each seed, left out, shows how a true match fares. Where the judge doubts them, it is too strict."""
-        seeds, self._slope = Candidates(self.start.keys, self._seeds, {}), 0.0
+        seeds = Candidates(self.start.keys, self._seeds, {})
         odds, ones = scorer.odds(seeds), np.ones(len(seeds))
         if self.task.verdicts:
             odds = self.weighing().odds(odds, self.start.verdicts)

@@ -8,10 +8,9 @@ from adasre.methods.auto.candidates import Prototype
 from adasre.methods.auto.entity_types import type_keys
 from adasre.methods.auto.space import corpus_space
 from adasre.methods.corpus import selectable
-from adasre.methods.interface import Task, Verdicts
+from adasre.methods.interface import ENOUGH_SEEDS, Task, Verdicts
 from adasre.pairs import Array, Pairs
 
-ENOUGH_SEEDS = 2
 FOUND_SEEDS, PASSES, READ_ROWS = 8, 2, 128
 SURE_VERDICT = 1.0
 LIKENESS_WORTH = 2.0  # in verdicts: alone, they are blind to kinds, and take a year for a birthplace
