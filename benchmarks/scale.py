@@ -40,7 +40,11 @@ def main(trex: Path, work: Path, pairs: int = 900_000) -> None:
 
     with local_head() as head:
         run("on-ray", SUBMIT, seeds, head)
+    earlier = set((expansions := work / "cache" / "expansions").iterdir())
     run("one-more", [*ADASRE, "run"], beside)
+    for learned in set(expansions.iterdir()) - earlier:
+        learned.unlink()
+    run("one-more-with-its-verdicts-cached", [*ADASRE, "run"], beside)
     print(json.dumps({"reference style, pairs/s": round(reference_style([40] * 48, "cpu"), 2)}), flush=True)
 
 

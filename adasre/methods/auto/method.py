@@ -54,15 +54,15 @@ class Auto:
         return Scorer.of(extractor).score(pairs)
 
     def _read_down(self, loop: Loop, trace: list[Step]) -> Weighing:
-        """Until the yield falls. The odds there become the relation's threshold for reading."""
+        """Until the yield falls. The odds at the last depth that paid become the relation's threshold for reading."""
         depth = FIRST_DEPTH
         while True:
             loop.read(depth)
             last_half = loop.chances()[~np.isnan(loop.verdicts) & (loop.ranks > depth / 2) & (loop.ranks <= depth)]
             if self.rounds:
                 self._select(loop, trace, depth)
-            reached, weighing = _odds_at(loop, depth), loop.weighing()
             is_spent = (last_half >= LEAST_CUT).sum() <= LEAST_YIELD * len(last_half)
+            reached, weighing = _odds_at(loop, max(depth / GROWTH, LEAST_DEPTH) if is_spent else depth), loop.weighing()
             if depth >= LEAST_DEPTH and (is_spent or reached < weighing.floor):
                 return replace(weighing, floor=max(reached, weighing.floor))
             depth = round(depth * GROWTH)

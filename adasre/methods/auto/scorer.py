@@ -40,7 +40,7 @@ class Scorer:
 
     def score(self, pairs: Pairs) -> Array:
         scores, (rows, leads) = np.zeros(len(pairs), np.float32), self.prototype.gate(self.space, pairs)
-        for block in blocks(np.arange(len(rows))):
+        for block in blocks(np.argsort(rows)):  # neighbours in the corpus are neighbours on the disk
             candidates = self.prototype.compare(self.space, pairs, rows[block], leads[block])
             scores[rows[block]] = sigmoid(self.odds(candidates))
         return scores

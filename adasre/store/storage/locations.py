@@ -14,7 +14,7 @@ from adasre.core.errors import AdasreError
 Location = str | os.PathLike[str]
 
 _URI = re.compile(r"(?P<root>[a-z][a-z0-9+.-]+://[^/]*)(?P<path>.*)", re.DOTALL)
-_AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}  # Python keeps an undecoded byte as a surrogate
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # as Python keeps it
 
 
 def is_remote(location: Location) -> bool:
@@ -37,7 +37,7 @@ def join(location: Location, *names: str) -> str:
 
 def readable(text: str) -> str:
     """`text`, which may hold a file's name that is not UTF-8, as it can be shown and stored."""
-    return text if text.isascii() else text.translate(_AS_LATIN_1)
+    return _UNDECODED_BYTE.sub(lambda byte: chr(ord(byte[0]) - 0xDC00), text)
 
 
 def file_system(location: Location) -> tuple[fs.FileSystem, bytes]:
