@@ -118,7 +118,7 @@ class Measurements:
         gains = {
             part: [paired_difference(outcomes, "all", part, kind) for kind in ("corpus", "open")] for part in variants
         }
-        rows = [[part, *(f"{gain.mean:+.1f} {cell(gain.interval)}" for gain in gains[part])] for part in variants]
+        rows = [[part, *map(cell, gains[part])] for part in variants]
         return Table(
             "What each part gives", "`mean_f1` with it less without it.", ["Part", "`docred`", "`fewrel` open"], rows
         )

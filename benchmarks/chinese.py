@@ -35,7 +35,7 @@ def main(data: Path, model: str = "google-bert/bert-base-chinese", precision: st
     print(results_table("finre", summarise(outcomes), "corpus").markdown())
     for count in SEED_COUNTS:
         lead = paired_difference(outcomes, "auto", "adasre-soft", "corpus", count)
-        print(f"auto less adasre-soft, {count} seeds: {lead.mean:+.1f} {cell(lead.interval)}")
+        print(f"auto less adasre-soft, {count} seeds: {cell(lead)}")
 
 
 if __name__ == "__main__":

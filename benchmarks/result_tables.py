@@ -102,4 +102,4 @@ def _lead(result: Result, rival: Result) -> str:
     """On the draws that both have."""
     paired = ((name, zip(own, rival.f1_by_draw[name], strict=False)) for name, own in result.f1_by_draw.items())
     lead = Difference.of([(name, own - other) for name, draws in paired for own, other in draws])
-    return f"{lead.mean:+.1f} {cell(lead.interval)} over `{rival.method}`"
+    return f"{cell(lead)} over `{rival.method}`"

@@ -40,6 +40,7 @@ def evaluate(
     from adasre.evaluation import evaluate as evaluation
     from adasre.pipeline.in_process import InProcess
     from adasre.store import storage
+    from adasre.verifying import NONE
 
     flags = {"out": out, "model": model, "preset": preset, "cache": cache, "device": device, "precision": precision}
     settings = load_settings({**flags, "verifier": verifier, "ray": ray, "resolve": not no_resolve}, config)
@@ -59,6 +60,8 @@ def evaluate(
     )
     if trial and (method or preset or config or paper):
         raise AdasreError("The trial sets its own methods. Leave out --method, --preset, --config and --paper.")
+    if trial and settings.verifier == NONE:
+        raise AdasreError("One kind of the trial's feedback is the verifier's. Leave out --verifier none.")
     main_files = ["trial.json"] if trial else ["results.json", *(["paper.md"] if paper else [])]
     _check_out(settings.out, name, paper, trial, [config] if config else [])
     with ExitStack() as stack:

@@ -60,6 +60,8 @@ class Request:
             )
         if self.paper:
             paper.check_possible(self.name)
+        if self.trial:
+            trial.check_possible(self.name, self.draws)
 
 
 def chosen_methods(names: Sequence[str], settings: Settings) -> dict[str, Method]:
@@ -72,8 +74,6 @@ def chosen_methods(names: Sequence[str], settings: Settings) -> dict[str, Method
 
 def evaluate(request: Request, settings: Settings, runner: Runner, reporter: Reporter) -> list[Table]:
     """Of the `settings`, the model, the verifier, the cache, the device, the precision and the output folder count."""
-    if request.trial:
-        trial.check_possible(request.name, request.draws, settings.verifier)
     data = data_folder(request.name, request.data, settings.cache)
     if data != request.data:
         reporter.note(f"The benchmark's files are in {data}.")
@@ -125,8 +125,8 @@ def _whole_runs(request: Request, data: str, settings: Settings, runner: Runner,
 def _write_results(name: str, outcomes: Sequence[Outcome], out: str) -> list[Table]:
     results = summarise(outcomes)
     tables = [results_table(name, results, kind) for kind in dict.fromkeys(result.queries for result in results)]
-    storage.write_bytes(storage.join(out, "results.json"), json.dumps(list(map(asdict, results)), indent=1).encode())
-    storage.write_bytes(storage.join(out, "results.md"), "\n".join(table.markdown() for table in tables).encode())
+    records, markdown = json.dumps(list(map(asdict, results)), indent=1), "\n".join(map(Table.markdown, tables))
+    _write({"results.json": records.encode(), "results.md": markdown.encode()}, out)
     return tables
 
 

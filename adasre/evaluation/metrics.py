@@ -99,6 +99,11 @@ def interval(values: Iterable[tuple[str, float]]) -> tuple[float, float]:
     return round(low, 2), round(high, 2)
 
 
+def is_lower(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For each pair of the two, with a tie as a half. Its mean is the area under the ROC curve."""
+    return (1 + np.sign(second - first[:, None])) / 2
+
+
 def harmonic_mean(precision: float, recall: float) -> float:
     return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
 

@@ -44,11 +44,13 @@ def verdict(difference: Difference) -> str:
     """On a claim that the difference is above 0."""
     low, high = difference.interval
     word = "**held**" if low > 0 else "**reversed**" if high < 0 else "not shown"
-    return f"{word}: {round(difference.mean, 1) + 0:+.1f} {cell(difference.interval)}"
+    return f"{word}: {cell(difference)}"
 
 
 def cell(value: Any) -> str:
     """A list is several figures, and a tuple an interval."""
+    if isinstance(value, Difference):
+        return f"{round(value.mean, 1) + 0:+.1f} {cell(value.interval)}"
     if isinstance(value, list):
         return " / ".join(map(cell, value))
     if isinstance(value, tuple):

@@ -56,7 +56,13 @@ def test_each_claim_gets_the_verdict_of_its_best_arm(tables):
     assert verdicts["Eq. 3 − best single α"] == "**held**: +3.0 [3.0, 3.0]"
     assert verdicts["Eq. 2 − best single α"] == "not shown: +0.0 [0.0, 0.0]"
     assert verdicts["Eq. 3 and 6 − best single α"] == "**held**: +1.0 [1.0, 1.0]"
+    assert verdicts["Eq. 6 at the loose α − loose α"] == "**reversed**: -2.0 [-2.0, -2.0]"
     assert verdicts["P = 1 − P = 2"] == "**reversed**: -3.0 [-3.0, -3.0]"
+
+
+def test_headroom_is_counted_from_the_arm_that_a_mechanism_has_to_beat(tables):
+    headroom = {difference: gain for _, difference, *_, gain in tables["claims"]}
+    assert headroom["Eq. 6 at the loose α − loose α"] == headroom["Eq. 6 − best single α"] == "+5.0 [5.0, 5.0]"
 
 
 def test_feedback_that_always_tells_right_from_wrong_gets_full_marks(tables):

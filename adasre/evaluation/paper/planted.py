@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from adasre.evaluation.benchmark import Episode
-from adasre.evaluation.metrics import interval
+from adasre.evaluation.metrics import interval, is_lower
 from adasre.evaluation.paper.comparisons import PRESETS
 from adasre.evaluation.playing import Evaluation
 from adasre.evaluation.tables import Table, cell
@@ -58,6 +58,6 @@ def plant(method: Snowball, testbed: Testbed, episode: Episode) -> list[Planting
     anywhere = growth.learner.random.choice(np.flatnonzero(~truth), WRONG, replace=False)
     for kind, wrong in zip(KINDS, (anywhere, most_similar(~truth, WRONG)), strict=True):
         right_weights, wrong_weights = np.split(growth.weigh(np.concatenate([right, wrong])), [len(right)])
-        lighter = (1 + np.sign(right_weights[:, None] - wrong_weights).mean()) / 2  # a tie counts half
+        lighter = is_lower(wrong_weights, right_weights).mean()
         plantings.append(Planting(episode.relation, kind, 100 * wrong_weights.mean(), 100 * lighter))
     return plantings

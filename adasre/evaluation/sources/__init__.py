@@ -11,7 +11,7 @@ from adasre.evaluation.sources import lama, redocred
 from adasre.evaluation.sources.download import CDR, FEWREL, REDOCRED
 from adasre.reading.faults import RowFault
 from adasre.store import storage
-from adasre.store.cache import content_name, default_cache, entry_name
+from adasre.store.cache import code_version, content_name, default_cache, entry_name
 
 DOWNLOADS = {"fewrel": FEWREL, "docred": REDOCRED, "documents": REDOCRED, "cdr": CDR}
 
@@ -50,8 +50,11 @@ def _named(folder: str, *names: str) -> str | None:
 
 
 def _built(cut: Cut, files: Sequence[str], cache: str) -> str:
-    identity = entry_name(*(content_name(storage.read_bytes(file)) for file in files))
+    code = code_version("evaluation/sources", "evaluation/names", "reading")
+    identity = entry_name(code, *(content_name(storage.read_bytes(file)) for file in files))
     folder = storage.join(cache, "data", f"built-{identity[:12]}")
+    if storage.exists(finished := storage.join(folder, "README.txt")):
+        return folder
     try:
         contents = cut(*files)
     except (ValueError, LookupError, TypeError, RowFault) as error:
@@ -61,4 +64,5 @@ def _built(cut: Cut, files: Sequence[str], cache: str) -> str:
     for name, records in contents.items():
         text = "\n".join(map(json.dumps, records)) if ".jsonl" in name else json.dumps(records)
         storage.write_bytes(storage.join(folder, name), gzip.compress(text.encode(), compresslevel=1, mtime=0))
+    storage.write_bytes(finished, b"adasre cut these files from a public set.\n")
     return folder

@@ -9,13 +9,11 @@ from adasre.evaluation.trial.report import tables
 BENCHMARKS = ("fewrel", "trex")
 
 
-def check_possible(benchmark: str, draws: int, verifier: str | None) -> None:
+def check_possible(benchmark: str, draws: int) -> None:
     if benchmark not in BENCHMARKS:
         raise AdasreError(f"There is no fair trial on {benchmark}. Use --trial with {' or '.join(BENCHMARKS)}.")
     if draws < 2:
         raise AdasreError("The trial's oracle chooses α on a relation's other draws. Give --draws 2 or more.")
-    if verifier == "none":
-        raise AdasreError("One kind of the trial's feedback is the verifier's. Leave out --verifier none.")
 
 
 def measure(benchmark: str, evaluation: Evaluation) -> dict[str, Table]:

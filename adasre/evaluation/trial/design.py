@@ -13,14 +13,16 @@ from adasre.methods.snowball.adaptive import HardAdaSRE, SoftAdaSRE
 SEEDS = 5
 # So that α alone decides what is selected, and what is selected counts as much as a seed.
 UNHIDDEN = {"phase1_count": 1000, "phase2_count": 1000, "confidence": 0.1, "selection_weight": 1.0, "rounds": 3}
-THRESHOLDS = (0.55, 0.6, 0.64, 0.68, 0.72, 0.75, 0.78)
-LOOSE_THRESHOLD = 0.64  # at which right and wrong selections are both common, so that feedback can be marked
+THRESHOLDS = (0.55, 0.6, 0.64, 0.68, 0.72, 0.75, 0.78, 0.81)
+LOOSE_THRESHOLD = 0.64  # at which right and wrong selections are both common, so that the mechanisms have work
 RATES, PLACES, TEMPERATURES = (0.1, 1.0, 10.0), (1, 2, 3), (1.0, 4.0)
 FEEDBACKS = {"One seed": (1, False), "Leave-one-out": (SEEDS, False), "Verdicts": (1, True)}
 
 NEITHER, SOFT, HARD, WEIGHTS = "best single α", "Eq. 2", "Eq. 3", "Eq. 6"
 BOTH_SOFT, BOTH_HARD = "Eq. 2 and 6", "Eq. 3 and 6"
 ALONE, ORACLE_THRESHOLD, ORACLE_WEIGHTS, ORACLES = "seeds alone", "oracle's α", "oracle's weights", "both oracles"
+LOOSE, LOOSE_SOFT, LOOSE_WEIGHTS = "loose α", "Eq. 2 from the loose α", "Eq. 6 at the loose α"
+LOOSE_ORACLE = "oracle's weights at the loose α"
 
 Plays = list[Played]  # of the same episodes, in the same order
 
@@ -47,34 +49,43 @@ class FairTrial:
         fixed = [_with(plain, threshold=threshold) for threshold in THRESHOLDS]
         best = self._best("Fixed thresholds", fixed)
         oracle = [self._best_on_other_draws(fixed, place) for place in range(len(self.episodes))]
-        informed = {arm: replace(arm, knows_labels=True) for arm in (best, *oracle)}
+        loose = _with(best, threshold=LOOSE_THRESHOLD)
+        informed = {arm: replace(arm, knows_labels=True) for arm in (best, loose, *oracle)}
         alone = _with(best, rounds=0)
-        self._play("Oracles", [alone, *informed.values()])
+        self._play("Oracles", [alone, loose, *informed.values()])
         bounds = {
             ALONE: self.played[alone],
             NEITHER: self.played[best],
             ORACLE_THRESHOLD: [self.played[arm][place] for place, arm in enumerate(oracle)],
             ORACLE_WEIGHTS: self.played[informed[best]],
             ORACLES: [self.played[informed[arm]][place] for place, arm in enumerate(oracle)],
+            LOOSE: self.played[loose],
+            LOOSE_ORACLE: self.played[informed[loose]],
         }
         by_feedback, marked = {}, {"Paper's values": Arm(SoftAdaSRE(**SoftAdaSRE.paper_settings))}
         for name, (folds, has_verdicts) in FEEDBACKS.items():
             even = replace(_with(best, feedback_folds=folds), has_verdicts=has_verdicts)
             weighed = {"even": even, "weighed by μ": _with(even, feedback_odds=even.method.negative_weight)}
             by_feedback[name] = self._mechanisms(name, list(weighed.values()))
-            loose = partial(_with, threshold=LOOSE_THRESHOLD, weighted=True, temperature=max(TEMPERATURES))
-            marked |= {f"{name}, {weighing}": loose(arm) for weighing, arm in weighed.items()}
+            marking = partial(_with, threshold=LOOSE_THRESHOLD, weighted=True, temperature=max(TEMPERATURES))
+            marked |= {f"{name}, {weighing}": marking(arm) for weighing, arm in weighed.items()}
         self._play("Marking the feedback", marked.values())
         plays = {name: self.played[arm] for name, arm in marked.items()}
         return Findings(vars(best.method)["threshold"], bounds, by_feedback, plays)
 
     def _mechanisms(self, title: str, plain: list[Arm]) -> dict[str, Plays]:
-        soft = self._best(f"{title}, {SOFT}", [_with(arm, inner_rate=rate) for arm in plain for rate in RATES])
-        hard = self._best(f"{title}, {HARD}", [_hard(arm, places) for arm in plain for places in PLACES])
-        weighted = [_with(arm, weighted=True, temperature=value) for arm in plain for value in TEMPERATURES]
-        weights = self._best(f"{title}, {WEIGHTS}", weighted)
-        weigh = partial(_with, weighted=True, temperature=weights.method.temperature)
-        arms = {NEITHER: plain[0], SOFT: soft, HARD: hard, WEIGHTS: weights}
+        loose = [_with(arm, threshold=LOOSE_THRESHOLD) for arm in plain]
+        variants = {
+            SOFT: _with_rates(plain),
+            HARD: [_hard(arm, places) for arm in plain for places in PLACES],
+            WEIGHTS: _with_weights(plain),
+            LOOSE_SOFT: _with_rates(loose),
+            LOOSE_WEIGHTS: _with_weights(loose),
+        }
+        arms = {name: self._best(f"{title}, {name}", own) for name, own in variants.items()}
+        soft, hard = arms[SOFT], arms[HARD]
+        weigh = partial(_with, weighted=True, temperature=arms[WEIGHTS].method.temperature)
+        arms |= {NEITHER: plain[0], LOOSE: loose[0]}
         arms |= {BOTH_SOFT: weigh(soft), BOTH_HARD: weigh(hard)}
         arms |= {f"P = {places}": _with(hard, places=places) for places in PLACES}
         self._play(f"{title}, both", arms.values())
@@ -97,6 +108,14 @@ class FairTrial:
 
 def _with(arm: Arm, **settings: Any) -> Arm:
     return replace(arm, method=replace(arm.method, **settings))
+
+
+def _with_rates(arms: list[Arm]) -> list[Arm]:
+    return [_with(arm, inner_rate=rate) for arm in arms for rate in RATES]
+
+
+def _with_weights(arms: list[Arm]) -> list[Arm]:
+    return [_with(arm, weighted=True, temperature=value) for arm in arms for value in TEMPERATURES]
 
 
 def _hard(arm: Arm, places: int) -> Arm:

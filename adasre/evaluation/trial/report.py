@@ -5,21 +5,21 @@ from statistics import fmean
 
 import numpy as np
 
-from adasre.evaluation.metrics import Difference
+from adasre.evaluation.metrics import RESAMPLES, Difference, is_lower
 from adasre.evaluation.tables import Table, cell, verdict
 from adasre.evaluation.trial import design
 from adasre.evaluation.trial.arms import Selection
 from adasre.evaluation.trial.design import NEITHER, Findings, Plays
-from adasre.pairs import Array
 
-RESAMPLES = 500
 # Each claim, the two arms that test it, and the oracle that bounds it.
 CLAIMS = [
     ("Ada-SRE beats Neural Snowball", design.BOTH_SOFT, NEITHER, design.ORACLES),
     ("Ada-SRE beats Neural Snowball", design.BOTH_HARD, NEITHER, design.ORACLES),
     ("The threshold helps", design.SOFT, NEITHER, design.ORACLE_THRESHOLD),
     ("The threshold helps", design.HARD, NEITHER, design.ORACLE_THRESHOLD),
+    ("The threshold helps", design.LOOSE_SOFT, design.LOOSE, design.ORACLE_THRESHOLD),
     ("The weights help", design.WEIGHTS, NEITHER, design.ORACLE_WEIGHTS),
+    ("The weights help", design.LOOSE_WEIGHTS, design.LOOSE, design.LOOSE_ORACLE),
     ("The threshold matters more than the weights", design.SOFT, design.WEIGHTS, None),
     ("The threshold matters more than the weights", design.HARD, design.WEIGHTS, None),
     *(("P = 1 is best", "P = 1", other, None) for other in (NEITHER, "P = 2", "P = 3")),
@@ -33,7 +33,7 @@ def tables(name: str, findings: Findings) -> dict[str, Table]:
 
 def _bounds(name: str, findings: Findings) -> Table:
     rows = [
-        [arm, fmean(one.outcome.f1 for one in plays), None if arm == NEITHER else _headroom(findings, arm)]
+        [arm, fmean(one.outcome.f1 for one in plays), None if arm == NEITHER else _gain(findings, arm, NEITHER)]
         for arm, plays in findings.bounds.items()
     ]
     note = f"On the open queries, from {design.SEEDS} seeds. The best single α is {findings.threshold:g}."
@@ -46,7 +46,7 @@ def _claims(name: str, findings: Findings) -> Table:
         return [verdict(_difference(arms[first], arms[second])) for arms in each]
 
     rows = [
-        [claim, f"{first} − {second}", *by_feedback(first, second), oracle and _headroom(findings, oracle)]
+        [claim, f"{first} − {second}", *by_feedback(first, second), oracle and _gain(findings, oracle, second)]
         for claim, first, second, oracle in CLAIMS
     ]
     note = "Paired differences in `mean_f1` under each kind of feedback, with 95% intervals over relations."
@@ -78,9 +78,8 @@ def _loss_figures(plays: Plays) -> list[object]:
     ]
 
 
-def _headroom(findings: Findings, oracle: str) -> str:
-    gain = _difference(findings.bounds[oracle], findings.bounds[NEITHER])
-    return f"{gain.mean:+.1f} {cell(gain.interval)}"
+def _gain(findings: Findings, arm: str, over: str) -> str:
+    return cell(_difference(findings.bounds[arm], findings.bounds[over]))
 
 
 def _difference(first: Plays, second: Plays) -> Difference:
@@ -94,7 +93,7 @@ def _telling(right: Sequence[Selection], wrong: Sequence[Selection]) -> str | No
         return None
     relations = sorted({one.relation for one in (*right, *wrong)})
     members = [np.array([one.relation for one in part])[:, None] == relations for part in (right, wrong)]
-    wins = _is_lower(*(np.array([one.loss_change for one in part]) for part in (right, wrong)))
+    wins = is_lower(*(np.array([one.loss_change for one in part]) for part in (right, wrong)))
     won, met = (members[0].T @ values @ members[1] for values in (wins, np.ones_like(wins)))
     counts = np.random.default_rng(0).multinomial(len(relations), [1 / len(relations)] * len(relations), RESAMPLES)
     won, met = (((counts @ values) * counts).sum(axis=1) for values in (won, met))
@@ -106,14 +105,9 @@ def _lighter(plays: Plays) -> str | None:
     mixed = [one for played in plays for one in played.selections if 0 < one.is_right.mean() < 1]
     if not mixed:
         return None
-    lighter = ((one.relation, _is_lower(one.weights[~one.is_right], one.weights[one.is_right])) for one in mixed)
+    lighter = ((one.relation, is_lower(one.weights[~one.is_right], one.weights[one.is_right])) for one in mixed)
     share = Difference.of([(relation, 100 * pairs.mean()) for relation, pairs in lighter])
     return f"{share.mean:.1f} {cell(share.interval)}"
-
-
-def _is_lower(first: Array, second: Array) -> Array:
-    """For each pair of the two. A tie counts half."""
-    return (1 + np.sign(second - first[:, None])) / 2
 
 
 def _percent(flags: Sequence[bool]) -> float | None:
