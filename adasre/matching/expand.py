@@ -52,18 +52,23 @@ class Expanded:
 
 @dataclass(frozen=True)
 class Shortlisted:
-    """A relation that has been learned, and whose shortlist is still to be read."""
+    """A relation that has been learned, and the rows that may match."""
 
     matcher: Matcher
     learned: Learned
     rows: Array
     scores: Array
-    asked: Asked | None
     seconds: float
+    verdicts: Array | None = None
 
-    @property
-    def units(self) -> Sequence[Unit]:
-        return self.asked.units if self.asked else ()
+
+@dataclass(frozen=True)
+class Unread:
+    shortlisted: Shortlisted
+    asked: Asked
+
+    def with_verdicts(self) -> Shortlisted:
+        return replace(self.shortlisted, verdicts=self.asked.verdicts())
 
 
 @dataclass(frozen=True)
@@ -79,32 +84,23 @@ class Expanding:
 
     def results(self, relations: Sequence[Relation], runner: Runner, timed: Timed) -> list[Expanded | Failure]:
         stored = {one.name: read_expansion(self.encoding.cache, self._name(one)) for one in relations}
-        done: dict[str, Any] = {name: Expanded(found) for name, found in stored.items() if found}
+        done: dict[str, Expanded | Failure] = {name: Expanded(found) for name, found in stored.items() if found}
         if missing := [relation for relation in relations if relation.name not in done]:
             with runner.pool(replace(self)) as pool:  # a copy, without what this one has read
-                with timed("expand"), self.reporter.progress("Learning", len(missing), "relations") as advance:
-                    for place, outcome in pool.each(Expanding.shortlist, missing):
-                        done[missing[place].name] = outcome
-                        advance(1)
-                unread = {name: one for name, one in done.items() if isinstance(one, Shortlisted)}
-                with timed("verify"):
-                    done |= self._read_all(unread, pool)
-                names = [name for name in unread if done[name] is unread[name]]
-                with timed("expand"):
-                    decided = pool.each(Expanding.decide, [unread[name] for name in names])
-                    done |= {names[place]: outcome for place, outcome in decided}
+                done.update(self._expand_all(missing, pool, timed))
         return [done[relation.name] for relation in relations]
 
-    def shortlist(self, relation: Relation) -> Shortlisted | Expanded:
+    def shortlist(self, relation: Relation) -> Unread | Expanded:
         task, started = self.task(relation), time.perf_counter()
         with reading(self.verifying, self.corpus, relation.name, self.reporter) as reader:
             matcher, learned = learn(self.method, task, reader, self.min_score)
         scores = chain.shortlist(matcher, task.corpus)
-        rows, asked = np.flatnonzero(scores), None
-        if self.verifying and reader and matcher.claim:
-            asked = self.verifying.ask(matcher.claim.text, reader.pairs(rows))
-        found = Shortlisted(matcher, learned, rows, scores[rows], asked, time.perf_counter() - started)
-        return found if found.units else self.decide(found)
+        rows = np.flatnonzero(scores)
+        found = Shortlisted(matcher, learned, rows, scores[rows], time.perf_counter() - started)
+        if not (reader and matcher.claim):
+            return self.decide(found)
+        unread = Unread(found, reader.verifying.ask(matcher.claim.text, reader.pairs(rows)))
+        return unread if unread.asked.units else self.decide(unread.with_verdicts())
 
     def read(self, unit: Unit) -> dict[int, float]:
         assert self.verifying
@@ -112,23 +108,39 @@ class Expanding:
 
     def decide(self, found: Shortlisted) -> Expanded:
         started, matcher = time.perf_counter(), replace(found.matcher, **self._models)
-        task, verdicts = self.task(matcher.relation), found.asked.verdicts() if found.asked else None
-        scores = chain.decide(matcher, task.corpus, found.rows, found.scores, verdicts)
+        task = self.task(matcher.relation)
+        scores = chain.decide(matcher, task.corpus, found.rows, found.scores, found.verdicts)
         expansion = expansion_of(task, matcher, found.learned, scores)
         write_expansion(self.encoding.cache, self._name(matcher.relation), expansion)
         return Expanded(expansion, found.seconds + time.perf_counter() - started, _worker())
 
-    def _read_all(self, unread: Mapping[str, Shortlisted], pool: Pool) -> dict[str, Failure]:
+    def _expand_all(self, relations: Sequence[Relation], pool: Pool, timed: Timed) -> dict[str, Expanded | Failure]:
+        done, unread = dict[str, Expanded | Failure](), dict[str, Unread]()
+        with timed("expand"), self.reporter.progress("Learning", len(relations), "relations") as advance:
+            for place, outcome in pool.each(Expanding.shortlist, relations):
+                if isinstance(outcome, Unread):
+                    unread[relations[place].name] = outcome
+                else:
+                    done[relations[place].name] = outcome
+                advance(1)
+        with timed("verify"):
+            done |= self._read_all({name: one.asked for name, one in unread.items()}, pool)
+        names = [name for name in unread if name not in done]
+        with timed("expand"):
+            decided = pool.each(Expanding.decide, (unread.pop(name).with_verdicts() for name in names))
+            return done | {names[place]: outcome for place, outcome in decided}
+
+    def _read_all(self, asked: Mapping[str, Asked], pool: Pool) -> dict[str, Failure]:
         """Adds the verdicts to what was asked. Gives the relations for which that failed."""
-        units = [(name, one.asked, unit) for name, one in unread.items() if one.asked for unit in one.units]
+        units = [(name, unit) for name, one in asked.items() for unit in one.units]
         failures = {}
-        with self.reporter.progress("Verifying", sum(len(unit.questions) for *_, unit in units)) as advance:
-            for place, verdicts in pool.each(Expanding.read, [unit for *_, unit in units]):
-                name, asked, unit = units[place]
+        with self.reporter.progress("Verifying", sum(len(unit.questions) for _, unit in units)) as advance:
+            for place, verdicts in pool.each(Expanding.read, [unit for _, unit in units]):
+                name, unit = units[place]
                 if isinstance(verdicts, Failure):
                     failures[name] = verdicts
                 else:
-                    asked.known.update(verdicts)
+                    asked[name].known.update(verdicts)
                 advance(len(unit.questions))
         return failures
 

@@ -38,10 +38,9 @@ def learn(
     relation, claim = task.relation, None
     if reader:
         claim = choose_claim(relation, reader.verify)
-        labelled = [reader.verify(claim.text, pairs) for pairs in (relation.examples, relation.counter_examples)]
-        task = replace(
-            task, verdicts=Verdicts(partial(reader.of_rows, claim.text), labelled[0], labelled[1], claim.is_specific)
-        )
+        seeds, others = (reader.verify(claim.text, pairs) for pairs in (relation.examples, relation.counter_examples))
+        verdicts = Verdicts(partial(reader.of_rows, claim.text), seeds, others, claim.is_specific, reader.is_tuned)
+        task = replace(task, verdicts=verdicts)
     learned = method.learn(task)
     extractor = learned.extractor if min_score is None else replace(learned.extractor, cut=min_score)
     weighing = (learned.weighing or _usual_weighing(task.verdicts, extractor.cut)) if task.verdicts else None

@@ -1,15 +1,13 @@
 """The verifier, with the way from rows of some pairs to their text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 from adasre.core.instances import Instance, from_table
-from adasre.core.progress import Reporter
+from adasre.core.progress import Advance, Reporter, unreported
 from adasre.pairs import Array
 from adasre.store.shards import Shards
-from adasre.verifying.choosing import Verify
 from adasre.verifying.verify import Verifying
 
 FETCHED_ROWS = 8192
@@ -17,8 +15,16 @@ FETCHED_ROWS = 8192
 
 @dataclass(frozen=True)
 class Reader:
-    verify: Verify
+    verifying: Verifying
     instances: Callable[[Array], Sequence[Instance]]
+    advance: Advance = unreported
+
+    @property
+    def is_tuned(self) -> bool:
+        return bool(self.verifying.verifier.changes)
+
+    def verify(self, claim: str, pairs: Iterable[Instance]) -> Array:
+        return self.verifying(claim, pairs, self.advance)
 
     def of_rows(self, claim: str, rows: Array) -> Array:
         return self.verify(claim, self.pairs(rows))
@@ -35,4 +41,4 @@ def reading(verifying: Verifying | None, corpus: Shards, relation: str, reporter
         yield None
         return
     with reporter.progress(f'Verifying "{relation}"', None) as advance:
-        yield Reader(partial(verifying, advance=advance), lambda rows: from_table(corpus.take(rows)))
+        yield Reader(verifying, lambda rows: from_table(corpus.take(rows)), advance)

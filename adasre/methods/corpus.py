@@ -82,19 +82,19 @@ def same_entity(first: Pairs, rows: Any, second: Pairs, others: Any, role: str) 
 
 def sharing_a_pair(task: Task, known: Pairs) -> Array:
     """The corpus rows that have the head and the tail of one of `known`."""
-    keys = [getattr(known, f"{role}_{kind}_key") for role in ("head", "tail") for kind in ("entity", "name")]
-    known = known.select(np.unique(np.stack(keys, axis=1), axis=0, return_index=True)[1])  # a pair may have thousands
-    rows, places = sharing_a_head(task, known)
-    return np.unique(rows[same_entity(task.corpus, rows, known, places, "tail")])
+    rows, has_tail = sharing_a_head(task, known)
+    return np.unique(rows[has_tail])
 
 
 def sharing_a_head(task: Task, known: Pairs) -> tuple[Array, Array]:
-    """Each corpus row and place in `known` that have the same head."""
+    """A corpus row for each of the `known` pairs whose head it has, and whether it has that tail too."""
+    keys = [getattr(known, f"{role}_{kind}_key") for role in ("head", "tail") for kind in ("entity", "name")]
+    known = known.select(np.unique(np.stack(keys, axis=1), axis=0, return_index=True)[1])  # a pair may have thousands
     by_entity, by_name = _head_indexes(task)
     found = by_entity.find(known.head_entity_key), by_name.find(known.head_name_key)
     rows, places = np.divmod(np.unique(np.concatenate([row * len(known) + place for row, place in found])), len(known))
     same = same_entity(task.corpus, rows, known, places, "head")
-    return rows[same], places[same]
+    return rows[same], same_entity(task.corpus, rows[same], known, places[same], "tail")
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ class Verdicts:
     of_seeds: Array
     of_counter_examples: Array
     is_specific: bool  # else the claim is only that the pair has some relation
+    is_tuned: bool  # else the verifier may find a vague claim in any sentence
 
 
 @dataclass(frozen=True)

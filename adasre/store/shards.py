@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import PurePath
 
 import numpy as np
@@ -89,7 +90,7 @@ class Shards:
     def _compact(self, shard: Shard) -> pa.Table:
         """The first that fit are kept, as every round of verifying takes a few rows from all over the corpus."""
         table = self._kept[shard] if shard in self._kept else shard.read(dictionaries=REPEATED_TEXT)
-        if shard not in self._kept and sum(kept.nbytes for kept in self._kept.values()) < KEPT_BYTES:
+        if shard not in self._kept and sum(kept.get_total_buffer_size() for kept in self._kept.values()) < KEPT_BYTES:
             self._kept[shard] = table
         return table
 
@@ -99,19 +100,11 @@ class Shards:
 
 
 class ShardWriter:
-    """Takes any number of instances, and holds only a batch of them as Python objects."""
-
     def __init__(self, cache: str) -> None:
         self._cache = cache
-        self._batch: list[Instance] = []
         self._tables: list[pa.Table] = []
         self._rows = self._bytes = 0
         self._parts: list[Shard] = []
-
-    def add(self, instance: Instance) -> None:
-        self._batch.append(instance)
-        if len(self._batch) == BATCH_ROWS:
-            self._end_batch()
 
     def add_table(self, table: pa.Table) -> None:
         self._tables.append(table)
@@ -120,13 +113,8 @@ class ShardWriter:
             self._end_shard()
 
     def finish(self) -> Shards:
-        self._end_batch()
         self._end_shard()
         return Shards(tuple(self._parts))
-
-    def _end_batch(self) -> None:
-        batch, self._batch = self._batch, []
-        self.add_table(to_table(batch))
 
     def _end_shard(self) -> None:
         if self._rows:
@@ -139,9 +127,9 @@ def cached_shards(cache: str) -> set[tuple[str, int]]:
 
 
 def write_instances(cache: str, instances: Iterable[Instance]) -> Shards:
-    writer = ShardWriter(cache)
-    for instance in instances:
-        writer.add(instance)
+    writer, remaining = ShardWriter(cache), iter(instances)
+    while batch := list(islice(remaining, BATCH_ROWS)):
+        writer.add_table(to_table(batch))
     return writer.finish()
 
 

@@ -93,7 +93,7 @@ def with_verdicts(task, is_stated, read):
         return np.where(is_stated[rows], 4.0, -4.0)
 
     labelled = np.full(len(task.seeds), 4.0), np.full(len(task.counter_examples), -4.0)
-    return replace(task, verdicts=Verdicts(of_rows, *labelled, is_specific=True))
+    return replace(task, verdicts=Verdicts(of_rows, *labelled, is_specific=True, is_tuned=True))
 
 
 @pytest.mark.parametrize("matches", [10, 1000])
@@ -108,19 +108,20 @@ def test_reading_follows_the_matches_and_not_the_corpus(matches):
         assert listed[:matches].mean() >= 0.7 and len(read) < 600
         return listed.sum()
 
-    assert shortlisted(30_000) < max(5 * matches, 500) > shortlisted(3000)
+    assert shortlisted(30_000) < max(3 * matches, 500) > shortlisted(3000)
 
 
-def test_only_a_trained_model_takes_a_corpus_for_crowded_on_the_verifiers_word():
+def test_a_corpus_counts_as_crowded_only_on_a_tuned_verifiers_word():
     relations = np.concatenate([[TARGET] * 360, np.resize(OLD, 40)])
 
-    def likeness(**changes):
-        task = with_verdicts(task_of(pairs_of(relations, 1), **changes), relations == TARGET, set())
+    def likeness(is_tuned):
+        task = with_verdicts(task_of(pairs_of(relations, 1)), relations == TARGET, set())
+        task = replace(task, verdicts=replace(task.verdicts, is_tuned=is_tuned))
         spaces = relation_space(task, task.seeds.matrix()), corpus_space(task)
         return [(one.points(task.corpus.matrix()[:360]) @ one.points(task.seeds.matrix()).T).mean() for one in spaces]
 
-    (crowded, plain), (untrained, untrained_plain) = likeness(), likeness(prior={})
-    assert crowded > 1.1 * plain > 0 and untrained == untrained_plain
+    (crowded, plain), (untuned, untuned_plain) = likeness(True), likeness(False)
+    assert crowded > 1.1 * plain > 0 and untuned == untuned_plain
 
 
 def test_answers_move_the_scores_of_their_like():

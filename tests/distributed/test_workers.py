@@ -1,5 +1,6 @@
 """On the session's own Ray, which has two CPUs and no GPU."""
 
+import gzip
 import os
 import re
 from collections import Counter
@@ -60,9 +61,9 @@ def test_a_run_outlives_its_killed_encoders(tmp_path, clean_run, small_units):
 def test_raw_text_gives_the_same_matches_on_ray(tmp_path, monkeypatch):
     monkeypatch.setattr(prepare, "DOCUMENT_CHARACTERS", 2000)
     articles = write_articles(tmp_path)
-    (articles["corpus"] / "0.pdf").write_bytes(pdf(column("Siemens has its head office in Munich.")))
+    (articles["corpus"] / "0.pdf.gz").write_bytes(gzip.compress(pdf(column("Siemens has its head office in Munich."))))
     spread = mine(tmp_path / "ray", **articles, ray=True)
-    assert ("0.pdf", 1) in {(match["document"], match["document_page"]) for match in spread.matches.to_pylist()}
+    assert ("0.pdf.gz", 1) in {(match["document"], match["document_page"]) for match in spread.matches.to_pylist()}
     assert len(spread.matches) > 10 and len(spread.record["corpus"]["documents"]) > 3
     assert_same_matches(spread.location, mine(tmp_path / "alone", **articles).matches)
 

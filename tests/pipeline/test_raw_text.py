@@ -99,6 +99,15 @@ def test_strings_are_predicted_as_raw_text(tmp_path, articles, columns):
     assert set(run.predict(texts[:1])["text"].to_pylist()) == {texts[0]}
 
 
+def test_text_from_python_is_not_refitted_on_pairs_that_were_made_for_another_verifier(tmp_path, articles):
+    texts = [{"text": file.read_text()} for file in sorted(articles["corpus"].glob("*.txt"))]
+    run = mine(tmp_path, **{**articles, "corpus": texts})
+    matches = run.matches
+    with pytest.raises(adasre.AdasreError, match="was given in Python"):
+        run.refit(verifier="fast")
+    assert len(matches) > 5 and adasre.load(run.location).matches.equals(matches)
+
+
 def test_text_without_two_entities_in_a_sentence_is_an_error(tmp_path, articles):
     with pytest.raises(adasre.AdasreError, match="No sentence of the corpus has two entities"):
         mine(tmp_path, corpus=[{"text": "Siemens is large."}], entities=articles["entities"])

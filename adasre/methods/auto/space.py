@@ -66,8 +66,7 @@ def corpus_space(task: Task) -> Space:
 def relation_space(task: Task, seeds: Array) -> Space:
     """The corpus's, unless much of the corpus states the relation: whitening would take that for nothing special."""
     rows = distinct_rows(task)[:SAMPLE_ROWS]
-    # An untrained encoder serves other languages, whose untuned verifier finds a vague claim in any sentence.
-    if task.verdicts is None or "bank" not in task.prior or len(rows) < 2 * SMALL_CORPUS_ROWS:
+    if task.verdicts is None or not task.verdicts.is_tuned or len(rows) < 2 * SMALL_CORPUS_ROWS:
         return corpus_space(task)
     share = (task.verdicts.of_rows(rows[:PROBED_ROWS]) > STATED).mean()
     if share < CROWDED:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from adasre.methods.corpus import BLOCK_ROWS, best_first, same_entity, selectable, sharing_a_head, sharing_a_pair
+from adasre.methods.corpus import BLOCK_ROWS, best_first, selectable, sharing_a_head, sharing_a_pair
 from adasre.methods.interface import Extractor, Learned, Task
 from adasre.methods.settings import Count, Share, Size
 from adasre.methods.tracing import plain_step
@@ -116,9 +116,9 @@ def _verdicts(task: Task, known: list[Pairs]) -> tuple[Array, Array]:
     """A row is right if it has a known pair, and wrong if it gives a known head another tail or was rejected."""
     right, wrong = np.zeros(len(task.corpus), bool), np.zeros(len(task.corpus), bool)
     for part in known:
-        rows, places = sharing_a_head(task, part)
+        rows, has_tail = sharing_a_head(task, part)
         wrong[rows] = True
-        right[rows[same_entity(task.corpus, rows, part, places, "tail")]] = True
+        right[rows[has_tail]] = True
     rejected = np.isin(task.corpus.key, task.counter_examples.key)
     return right & ~rejected, (wrong & ~right) | rejected
 
