@@ -1,6 +1,6 @@
 """The docs' tables, by the names that the pages give them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from adasre.evaluation.benchmark import SEED_COUNTS
@@ -18,7 +18,9 @@ SETS = {
     ("trex", "open"): "T-REx: labels from a database",
     ("semeval", "open"): "SemEval-2010: another kind of text",
 }
-ADA_SRE = ("adasre-soft", "adasre-hard")
+ADA_SRE = ("`adasre-soft`", "`adasre-hard`")
+# Other settings of these, which are stronger than their defaults on sets that no tuning data is like.
+RIVALS, RIVALS_SETS = ("finetune", "metasre", "siamese"), ("trex", "semeval")
 VARIANTS = {
     "docred-unnamed": "`docred`, with names that mean nothing",
     "docred-unseeded": "`docred`, from a claim and types, with no seeds",
@@ -40,23 +42,23 @@ def tables(read: Read) -> dict[str, Table]:
 
     made, leads, headline = {}, [], []
     for (name, queries), title in SETS.items():
-        auto, others = rows(f"{name}-auto", queries)["auto"], rows(name, queries)
+        auto = rows(f"{name}-auto", queries)["auto"]
+        others = {f"`{method}`": row for method, row in rows(name, queries).items()}
+        for method in RIVALS if name in RIVALS_SETS else ():
+            others[f"`{method}` tuned on FewRel"] = rows(f"{name}-{method}", queries)[method]
         every = {"`auto`": auto, "`auto`, no verifier": rows(f"{name}-unverified", queries)["auto"]}
         verified = rows(f"{name}-verified", queries) if name in ("docred", "fewrel") else {}
         every |= {f"`{method}` with the verifier": row for method, row in verified.items()}
-        every |= {f"`{method}`": row for method, row in others.items()}
+        every |= others
         made[f"{name}-{queries}"] = _table(
             ["Method", "Draws", *SEED_COLUMNS],
             [[label, _draws(row), *map(_figures, row)] for label, row in every.items()],
         )
-        best = [max(rivals, key=lambda one: one.mean_f1) for rivals in zip(*others.values(), strict=True)]
-        leads.append([f"`{name}`, {queries}", *map(_lead, auto, best)])
+        leads.append([f"`{name}`, {queries}", *(_lead(own, *_best(others, place)) for place, own in enumerate(auto))])
         if title:
-            ada_sre = max(others[method][0].mean_f1 for method in ADA_SRE)
-            rival = max(
-                (row[0] for method, row in others.items() if method not in ADA_SRE), key=lambda one: one.mean_f1
-            )
-            headline.append([title, auto[0].mean_f1, ada_sre, f"{cell(rival.mean_f1)} (`{rival.method}`)"])
+            _, ada_sre = _best({label: others[label] for label in ADA_SRE}, 0)
+            label, rival = _best({label: row for label, row in others.items() if label not in ADA_SRE}, 0)
+            headline.append([title, auto[0].mean_f1, ada_sre.mean_f1, f"{cell(rival.mean_f1)} ({label})"])
     made["leads"] = _table(["Set", *SEED_COLUMNS], leads)
     made["headline"] = _table(["Mean F1 from 5 seeds", "adasre", "Ada-SRE, tuned", "The best other method"], headline)
 
@@ -98,8 +100,12 @@ def _figures(result: Result) -> str:
     return f"{cell(result.f1)}; {cell(result.mean_f1)} [{low:.0f}, {high:.0f}]"
 
 
-def _lead(result: Result, rival: Result) -> str:
+def _best(rows: Mapping[str, Row], place: int) -> tuple[str, Result]:
+    return max(((label, row[place]) for label, row in rows.items()), key=lambda entry: entry[1].mean_f1)
+
+
+def _lead(result: Result, label: str, rival: Result) -> str:
     """On the draws that both have."""
     paired = ((name, zip(own, rival.f1_by_draw[name], strict=False)) for name, own in result.f1_by_draw.items())
     lead = Difference.of([(name, own - other) for name, draws in paired for own, other in draws])
-    return f"{cell(lead)} over `{rival.method}`"
+    return f"{cell(lead)} over {label}"

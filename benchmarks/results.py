@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from measuring import ADASRE
-from result_tables import tables
+from result_tables import RIVALS, RIVALS_SETS, tables
 
 from adasre.cli.running import run_job
 from adasre.methods.registry import METHODS
@@ -22,6 +22,7 @@ AUTO, VERIFIED = "--method auto", "--method adasre-soft --method adasre-hard --v
 EVALUATIONS = {
     **{name: OTHERS for name in ("docred", "trex", "semeval")},
     "fewrel": f"{OTHERS} --paper",
+    **{f"{name}-{rival}": f"--config benchmarks/rivals/{rival}.yaml" for name in RIVALS_SETS for rival in RIVALS},
     **{f"{name}-unverified": f"{AUTO} --verifier none" for name in ("docred", "fewrel", "trex", "semeval")},
     "docred-auto": AUTO,
     **{f"{name}-auto": f"{AUTO} --draws 1" for name in ("fewrel", "trex", "semeval")},
@@ -42,13 +43,15 @@ EVALUATIONS = {
 
 def main(out: Path, data: Path | None = None, precision: str = "int8", only: list[str] | None = None) -> None:
     """OUT gets a folder for each evaluation. --data holds the sets that are not to be downloaded, by their names."""
+    out, data = out.resolve(), data and data.resolve()
     for folder in only or EVALUATIONS:
         benchmark, flags = folder.partition("-")[0], EVALUATIONS[folder].split()
         last_file = "trial.json" if "--trial" in flags else "paper.json" if "--paper" in flags else "results.json"
         given = data and data / {"documents": "docred"}.get(benchmark, benchmark)
         flags += [f"--out={out / folder}", f"--precision={precision}"]
         flags += [f"--data={given}"] if given and given.exists() else []
-        if not (out / folder / last_file).exists() and subprocess.call([*ADASRE, "evaluate", benchmark, *flags]):
+        command = [*ADASRE, "evaluate", benchmark, *flags]
+        if not (out / folder / last_file).exists() and subprocess.call(command, cwd=ROOT):
             raise SystemExit(f"The evaluation {folder} failed. The same command goes on from there.")
     if not only:
         write_pages(out)

@@ -56,7 +56,9 @@ def test_earlier_outcomes_are_kept_and_reused_only_for_the_same_settings(data, t
 
 def test_ray_gives_the_same_results(data, tmp_path, local_ray):
     flags = ["--method", "adasre-hard", "--method", "breds"]
-    assert evaluate(data, tmp_path / "ray", *flags, "--ray") == evaluate(data, tmp_path / "here", *flags)
+    spread = evaluate(data, tmp_path / "ray", *flags, "--ray")
+    assert spread == evaluate(data, tmp_path / "here", *flags)
+    assert {one["method"] for one in spread if 0 < one["f1"] < 100} == {"adasre-hard", "breds"}
 
 
 def test_paper_writes_every_table_and_figure(data, tmp_path):
@@ -64,6 +66,7 @@ def test_paper_writes_every_table_and_figure(data, tmp_path):
     paper = json.loads((tmp_path / "paper.json").read_text())
     assert paper.keys() == {"table1", "table3", "table4", "table5", "figure2", "figure4", "planted", "claims"}
     first = paper["table1"]["rows"][0]
+    assert min(first["Tuned, closed"]) > 0 and first["Paper's values, open"] != first["Tuned, open"]
     assert first["Published"] == [56.87, 40.43, 47.26]
     assert first["Tuned, closed"] == [results[0][figure] for figure in ("precision", "recall", "f1")]
     assert paper["table4"]["rows"][0]["Paper's values, open"] == [
@@ -93,6 +96,7 @@ def test_retacred_gives_table_2_and_the_rows_to_train_on(tmp_path):
         (["semeval", "--data", ".", "--trial"], "no fair trial on semeval"),
         (["fewrel", "--data", ".", "--trial", "--draws", "1"], "--draws 2 or more"),
         (["fewrel", "--data", ".", "--trial", "--method", "snowball"], "sets its own methods"),
+        (["fewrel", "--data", ".", "--trial", "--verifier", "none"], "Leave out --verifier none"),
         (["trex", "--data", ".", "--paper"], "no experiment on trex"),
         (["fewrel", "--data", ".", "--method", "snowbal"], 'Did you mean "snowball"'),
     ],

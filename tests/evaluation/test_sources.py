@@ -123,7 +123,9 @@ def test_redocred_is_cut_into_separate_documents(publish, tmp_path, benchmark):
     tuning = read_training_rows(folder)
     assert titles(tuning) == [f"test{number}" for number in range(200)]  # no pair has a benchmark's relation
     assert len(tuning) == 500
+    built = {file: file.stat().st_mtime_ns for file in Path(folder).iterdir()}
     assert data_folder(benchmark, str(served), str(tmp_path / "cache")) == folder
+    assert {file: file.stat().st_mtime_ns for file in Path(folder).iterdir()} == built
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"[]", "has 0 documents"), (b"<html>", "not in the set's format")])

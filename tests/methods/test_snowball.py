@@ -44,10 +44,11 @@ def test_a_corpus_of_nothing_but_the_seeds_is_no_error(name):
 
 
 @pytest.mark.parametrize("name", ON_VECTORS)
-def test_the_same_task_gives_the_same_extractor(name):
+def test_the_same_task_gives_the_same_extractor_and_other_seeds_another(name):
     first, second = (configure(name).learn(task_of()).extractor for _ in range(2))
-    for key, array in first.arrays.items():
-        np.testing.assert_array_equal(array, second.arrays[key])
+    other = configure(name).learn(task_of(seeds=pairs_of([TARGET] * 5, seed=5))).extractor
+    assert all(np.array_equal(array, second.arrays[key]) for key, array in first.arrays.items())
+    assert not all(np.array_equal(array, other.arrays[key]) for key, array in first.arrays.items())
 
 
 def with_repeated_pairs():
@@ -102,7 +103,7 @@ def test_the_loop_stops_when_a_round_adds_nothing():
 def test_p_0_without_weights_is_neural_snowball():
     plain = configure("snowball", preset="paper").learn(task_of())
     ablated = configure("adasre-hard", {"places": 0, "weighted": False}, "paper").learn(task_of())
-    assert ablated.trace == plain.trace
+    assert ablated.trace == plain.trace and selected_rows(plain.trace)
     np.testing.assert_array_equal(ablated.extractor.arrays["weights"], plain.extractor.arrays["weights"])
 
 
