@@ -128,6 +128,14 @@ def test_redocred_is_cut_into_separate_documents(publish, tmp_path, benchmark):
     assert {file: file.stat().st_mtime_ns for file in Path(folder).iterdir()} == built
 
 
+@pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_bytes(file.read_bytes()[:-9])])
+def test_a_built_file_that_is_missing_or_cut_short_is_built_again(publish, damage):
+    _, fetch = publish("docred", redocred_files())
+    whole = (file := fetch() / "seeds.jsonl.gz").read_bytes()
+    damage(file)
+    assert (fetch() / file.name).read_bytes() == whole
+
+
 @pytest.mark.parametrize(("content", "cause"), [(b"[]", "has 0 documents"), (b"<html>", "not in the set's format")])
 def test_another_file_under_redocreds_name_is_refused(tmp_path, content, cause):
     for name in redocred_files():

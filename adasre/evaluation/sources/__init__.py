@@ -12,6 +12,7 @@ from adasre.evaluation.sources.download import CDR, FEWREL, REDOCRED
 from adasre.reading.faults import RowFault
 from adasre.store import storage
 from adasre.store.cache import code_version, content_name, default_cache, entry_name
+from adasre.store.entries import read_entry, write_entry
 
 DOWNLOADS = {"fewrel": FEWREL, "docred": REDOCRED, "documents": REDOCRED, "cdr": CDR}
 
@@ -52,8 +53,8 @@ def _named(folder: str, *names: str) -> str | None:
 def _built(cut: Cut, files: Sequence[str], cache: str) -> str:
     code = code_version("evaluation/sources", "evaluation/names", "reading")
     identity = entry_name(code, *(content_name(storage.read_bytes(file)) for file in files))
-    folder = storage.join(cache, "data", f"built-{identity[:12]}")
-    if storage.exists(finished := storage.join(folder, "README.txt")):
+    folder = storage.join(cache, "data", entry := f"built-{identity[:12]}")
+    if (sizes := read_entry(cache, "data", entry)) and sizes.items() <= _sizes(folder).items():
         return folder
     try:
         contents = cut(*files)
@@ -64,5 +65,9 @@ def _built(cut: Cut, files: Sequence[str], cache: str) -> str:
     for name, records in contents.items():
         text = "\n".join(map(json.dumps, records)) if ".jsonl" in name else json.dumps(records)
         storage.write_bytes(storage.join(folder, name), gzip.compress(text.encode(), compresslevel=1, mtime=0))
-    storage.write_bytes(finished, b"adasre cut these files from a public set.\n")
+    write_entry(cache, "data", entry, {name: size for name, size in _sizes(folder).items() if name in contents})
     return folder
+
+
+def _sizes(folder: str) -> dict[str, int]:
+    return {PurePath(file.location).name: file.size for file in storage.files_in(folder, recursive=False)}
