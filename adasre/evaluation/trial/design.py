@@ -49,7 +49,7 @@ class FairTrial:
         fixed = [_with(plain, threshold=threshold) for threshold in THRESHOLDS]
         best = self._best("Fixed thresholds", fixed)
         oracle = [self._best_on_other_draws(fixed, place) for place in range(len(self.episodes))]
-        loose = _with(best, threshold=LOOSE_THRESHOLD)
+        loose = _loose(best)
         informed = {arm: replace(arm, knows_labels=True) for arm in (best, loose, *oracle)}
         alone = _with(best, rounds=0)
         self._play("Oracles", [alone, loose, *informed.values()])
@@ -67,14 +67,13 @@ class FairTrial:
             even = replace(_with(best, feedback_folds=folds), has_verdicts=has_verdicts)
             weighed = {"even": even, "weighed by μ": _with(even, feedback_odds=even.method.negative_weight)}
             by_feedback[name] = self._mechanisms(name, list(weighed.values()))
-            marking = partial(_with, threshold=LOOSE_THRESHOLD, weighted=True, temperature=max(TEMPERATURES))
-            marked |= {f"{name}, {weighing}": marking(arm) for weighing, arm in weighed.items()}
+            marked |= {f"{name}, {how}": _weighted(_loose(arm), max(TEMPERATURES)) for how, arm in weighed.items()}
         self._play("Marking the feedback", marked.values())
         plays = {name: self.played[arm] for name, arm in marked.items()}
         return Findings(vars(best.method)["threshold"], bounds, by_feedback, plays)
 
     def _mechanisms(self, title: str, plain: list[Arm]) -> dict[str, Plays]:
-        loose = [_with(arm, threshold=LOOSE_THRESHOLD) for arm in plain]
+        loose = [_loose(arm) for arm in plain]
         variants = {
             SOFT: _with_rates(plain),
             HARD: [_hard(arm, places) for arm in plain for places in PLACES],
@@ -84,7 +83,7 @@ class FairTrial:
         }
         arms = {name: self._best(f"{title}, {name}", own) for name, own in variants.items()}
         soft, hard = arms[SOFT], arms[HARD]
-        weigh = partial(_with, weighted=True, temperature=arms[WEIGHTS].method.temperature)
+        weigh = partial(_weighted, temperature=arms[WEIGHTS].method.temperature)
         arms |= {NEITHER: plain[0], LOOSE: loose[0]}
         arms |= {BOTH_SOFT: weigh(soft), BOTH_HARD: weigh(hard)}
         arms |= {f"P = {places}": _with(hard, places=places) for places in PLACES}
@@ -110,12 +109,20 @@ def _with(arm: Arm, **settings: Any) -> Arm:
     return replace(arm, method=replace(arm.method, **settings))
 
 
+def _loose(arm: Arm) -> Arm:
+    return _with(arm, threshold=LOOSE_THRESHOLD)
+
+
+def _weighted(arm: Arm, temperature: float | None) -> Arm:
+    return _with(arm, weighted=True, temperature=temperature)
+
+
 def _with_rates(arms: list[Arm]) -> list[Arm]:
     return [_with(arm, inner_rate=rate) for arm in arms for rate in RATES]
 
 
 def _with_weights(arms: list[Arm]) -> list[Arm]:
-    return [_with(arm, weighted=True, temperature=value) for arm in arms for value in TEMPERATURES]
+    return [_weighted(arm, value) for arm in arms for value in TEMPERATURES]
 
 
 def _hard(arm: Arm, places: int) -> Arm:
