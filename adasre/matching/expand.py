@@ -96,11 +96,11 @@ class Expanding:
             matcher, learned = learn(self.method, task, reader, self.min_score)
         scores = chain.shortlist(matcher, task.corpus)
         rows = np.flatnonzero(scores)
+        asked = reader.verifying.ask(matcher.claim.text, reader.pairs(rows)) if reader and matcher.claim else None
         found = Shortlisted(matcher, learned, rows, scores[rows], time.perf_counter() - started)
-        if not (reader and matcher.claim):
+        if asked is None:
             return self.decide(found)
-        unread = Unread(found, reader.verifying.ask(matcher.claim.text, reader.pairs(rows)))
-        return unread if unread.asked.units else self.decide(unread.with_verdicts())
+        return Unread(found, asked) if asked.units else self.decide(Unread(found, asked).with_verdicts())
 
     def read(self, unit: Unit) -> dict[int, float]:
         assert self.verifying
