@@ -8,7 +8,6 @@ from itertools import chain, islice
 import pyarrow as pa
 
 from adasre.core.errors import AdasreError
-from adasre.core.instances import Instance, to_table
 from adasre.core.runner import Failure, Runner
 from adasre.reading.corpus import PairUp, contents
 from adasre.reading.items import Document
@@ -16,7 +15,7 @@ from adasre.reading.opening import Part
 from adasre.reading.options import ReadOptions
 from adasre.reading.row import Context
 from adasre.reading.walk import Walk
-from adasre.store.shards import BATCH_ROWS
+from adasre.store.shards import tabled
 
 PIECE_RECORDS = 32  # are pickled together, which tells their size
 CHUNK_RECORDS, CHUNK_BYTES = 8192, 1 << 22
@@ -64,21 +63,6 @@ class Parsing:
                 while turn in early:
                     yield early.pop(turn)
                     turn += 1
-
-
-def tabled(rows: Iterable[Instance | Document]) -> Iterator[pa.Table | Document]:
-    """The pairs as tables, so that only a batch of them are Python objects."""
-    batch = []
-    for row in rows:
-        if isinstance(row, Document):
-            yield row
-        else:
-            batch.append(row)
-        if len(batch) == BATCH_ROWS:
-            yield to_table(batch)
-            batch = []
-    if batch:
-        yield to_table(batch)
 
 
 def _chunks(parts: Iterable[Part]) -> Iterator[Chunk]:

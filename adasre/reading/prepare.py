@@ -21,11 +21,11 @@ from adasre.reading.documents import document_format
 from adasre.reading.finding import find_files
 from adasre.reading.items import Annotated
 from adasre.reading.opening import Opening
-from adasre.reading.parsing import Parsing, tabled
+from adasre.reading.parsing import Parsing
 from adasre.store import storage
 from adasre.store.cache import code_version, entry_name
 from adasre.store.entries import read_entry, write_entry
-from adasre.store.shards import Shard, Shards, ShardWriter, cached_shards, write_shard
+from adasre.store.shards import Shard, Shards, ShardWriter, cached_shards, tabled, write_shard
 
 DOCUMENT_CHARACTERS = 24_000  # in a shard of raw text, on average: some seconds of work for a NER model
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import PurePath
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +20,8 @@ SHARD_BYTES = 1 << 26  # long texts fill a shard sooner
 BATCH_ROWS = 1024
 KEPT_BYTES = 1 << 28
 REPEATED_TEXT = ("text", "document")
+
+Other = TypeVar("Other")
 
 
 @dataclass(frozen=True)
@@ -127,10 +129,25 @@ def cached_shards(cache: str) -> set[tuple[str, int]]:
 
 
 def write_instances(cache: str, instances: Iterable[Instance]) -> Shards:
-    writer, remaining = ShardWriter(cache), iter(instances)
-    while batch := list(islice(remaining, BATCH_ROWS)):
-        writer.add_table(to_table(batch))
+    writer = ShardWriter(cache)
+    for table in tabled(instances):
+        writer.add_table(table)
     return writer.finish()
+
+
+def tabled(rows: Iterable[Instance | Other]) -> Iterator[pa.Table | Other]:
+    """The instances as tables, so that only a batch of them are Python objects. Any other row passes as it is."""
+    batch = []
+    for row in rows:
+        if isinstance(row, Instance):
+            batch.append(row)
+        else:
+            yield row
+        if len(batch) == BATCH_ROWS:
+            yield to_table(batch)
+            batch = []
+    if batch:
+        yield to_table(batch)
 
 
 def write_shard(cache: str, table: pa.Table) -> Shard:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import adasre
-from adasre.reading import parsing, prepare
+from adasre.reading import prepare
 from adasre.store import shards
 from tests.review.reviewing import sheet_rows
 from tests.support import RELATIONS, ROWS, SEED_PAIRS, SEEDS, assert_same_matches, mine, write_rows
@@ -103,7 +103,7 @@ def test_a_changed_setting_is_not_answered_from_the_cache(warm, clean_run, chang
 
 
 def test_many_shards_give_the_matches_of_one(warm, clean_run, monkeypatch):
-    monkeypatch.setattr(parsing, "BATCH_ROWS", 50)
+    monkeypatch.setattr(shards, "BATCH_ROWS", 50)
     monkeypatch.setattr(shards, "SHARD_ROWS", 100)
     run = mine(warm, corpus=ROWS)
     assert len(run.record["corpus"]["pairs"]) > 5
