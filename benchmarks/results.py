@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -18,11 +19,14 @@ TABLE = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 OTHERS = " ".join(f"--method {name}" for name in METHODS if name != "auto")
 AUTO, VERIFIED = "--method auto", "--method adasre-soft --method adasre-hard --verifier default"
+CONFIGURED = {
+    rival: shlex.join(["--config", str(ROOT / "benchmarks" / "rivals" / f"{rival}.yaml")]) for rival in RIVALS
+}
 # By folder, whose first word is the benchmark. The verifier is slow on a CPU, so some have fewer draws.
 EVALUATIONS = {
     **{name: OTHERS for name in ("docred", "trex", "semeval")},
     "fewrel": f"{OTHERS} --paper",
-    **{f"{name}-{rival}": f"--config benchmarks/rivals/{rival}.yaml" for name in RIVALS_SETS for rival in RIVALS},
+    **{f"{name}-{rival}": CONFIGURED[rival] for name in RIVALS_SETS for rival in RIVALS},
     **{f"{name}-unverified": f"{AUTO} --verifier none" for name in ("docred", "fewrel", "trex", "semeval")},
     "docred-auto": AUTO,
     **{f"{name}-auto": f"{AUTO} --draws 1" for name in ("fewrel", "trex", "semeval")},
@@ -43,15 +47,14 @@ EVALUATIONS = {
 
 def main(out: Path, data: Path | None = None, precision: str = "int8", only: list[str] | None = None) -> None:
     """OUT gets a folder for each evaluation. --data holds the sets that are not to be downloaded, by their names."""
-    out, data = out.resolve(), data and data.resolve()
     for folder in only or EVALUATIONS:
-        benchmark, flags = folder.partition("-")[0], EVALUATIONS[folder].split()
+        benchmark, flags = folder.partition("-")[0], shlex.split(EVALUATIONS[folder])
         last_file = "trial.json" if "--trial" in flags else "paper.json" if "--paper" in flags else "results.json"
         given = data and data / {"documents": "docred"}.get(benchmark, benchmark)
         flags += [f"--out={out / folder}", f"--precision={precision}"]
         flags += [f"--data={given}"] if given and given.exists() else []
         command = [*ADASRE, "evaluate", benchmark, *flags]
-        if not (out / folder / last_file).exists() and subprocess.call(command, cwd=ROOT):
+        if not (out / folder / last_file).exists() and subprocess.call(command):
             raise SystemExit(f"The evaluation {folder} failed. The same command goes on from there.")
     if not only:
         write_pages(out)
