@@ -62,8 +62,10 @@ def test_raw_text_gives_the_same_matches_on_ray(tmp_path, monkeypatch):
     monkeypatch.setattr(prepare, "DOCUMENT_CHARACTERS", 2000)
     articles = write_articles(tmp_path)
     (articles["corpus"] / "0.pdf.gz").write_bytes(gzip.compress(pdf(column("Siemens has its head office in Munich."))))
+    (articles["corpus"] / "1.pdf").write_bytes(pdf(column("Nokia has its head office in Espoo.")))
     spread = mine(tmp_path / "ray", **articles, ray=True)
-    assert ("0.pdf.gz", 1) in {(match["document"], match["document_page"]) for match in spread.matches.to_pylist()}
+    pages = {(match["document"], match["document_page"]) for match in spread.matches.to_pylist()}
+    assert {("0.pdf.gz", 1), ("1.pdf", 1)} <= pages
     assert len(spread.matches) > 10 and len(spread.record["corpus"]["documents"]) > 3
     assert_same_matches(spread.location, mine(tmp_path / "alone", **articles).matches)
 
