@@ -25,9 +25,12 @@ def reference_style(lengths: Sequence[int], device: str) -> float:
     return _rate([_bert(device), _bert(device)], lengths, device, REFERENCE_TOKENS)
 
 
-def careful_peer(lengths: Sequence[int], device: str) -> float:
-    """Pairs a second of one bert-base under plain transformers: one pair a sequence, batches sorted by length."""
-    return _rate([_bert(device)], sorted(lengths), device, None)
+def careful_peer(lengths: Sequence[int], device: str, precision: str) -> float:
+    """Pairs a second of one bert-base under plain transformers: one pair a sequence, batches sorted by length.
+
+    It computes in half precision when adasre does. For int8, which needs more than a cast, it keeps to fp32.
+    """
+    return _rate([_bert(device).to(DTYPES.get(precision, torch.float32))], sorted(lengths), device, None)
 
 
 def machine_limit(precision: str, device: str) -> float:

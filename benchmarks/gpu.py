@@ -60,7 +60,7 @@ def main() -> None:
         "device": torch.cuda.get_device_name() if device == "cuda" else device,
         f"limit in {precision}, GFLOPS": machine_limit(precision, device),
         "reference style, pairs/s": reference,
-        "careful peer, pairs/s": careful_peer(lengths, device),
+        "careful peer, pairs/s": careful_peer(lengths, device, precision),
     }
     for name, shape in ENCODERS.items():
         with tempfile.TemporaryDirectory() as folder:

@@ -24,7 +24,7 @@ from adasre.verifying.model import verifier_for
 
 SETS = ("docred", "fewrel", "text")
 RELATIONS = 8
-REFERENCE_PAIRS, PEER_PAIRS = 48, 240
+REFERENCE_PAIRS, PEER_PAIRS = 48, 960
 
 
 def main(
@@ -55,7 +55,7 @@ def main(
         lengths = peer_lengths(Random(0).sample(pairs, PEER_PAIRS))
         figures = {
             "reference style, s": round(len(pairs) / reference_style(lengths[:REFERENCE_PAIRS], device)),
-            "careful peer, s": round(len(pairs) / careful_peer(lengths, device)),
+            "careful peer, s": round(len(pairs) / careful_peer(lengths, device, precision)),
             "encoding's share of the limit": round(
                 operations(pairs, encoder) / run.record["timings"]["encode"] / limit / 1e9, 2
             ),
