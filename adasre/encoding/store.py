@@ -85,7 +85,8 @@ class _Index:
         """Each key's row in the segments laid end to end, or -1."""
         if len(self._keys) == 0:
             return np.full(len(keys), -1)
-        found = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        order, found = np.argsort(keys), np.empty(len(keys), np.int64)  # in order, they are found much sooner
+        found[order] = np.searchsorted(self._keys, keys[order]).clip(max=len(self._keys) - 1)
         return np.where(self._keys[found] == keys, self._places[found], -1)
 
 
