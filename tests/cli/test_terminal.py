@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from adasre.core.progress import TerminalReporter
 from tests.support import CORPUS, SEEDS, TINY_MODEL, write_rows
 
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b31m"
@@ -44,3 +45,11 @@ def test_nor_do_those_in_a_file_name(command):
     status, output = command("run", "--corpus", f"missing{ESCAPES}.txt", "--seeds", SEEDS)
 
     assert status == 1 and "missing" in output and "\x1b" not in output
+
+
+@pytest.mark.parametrize(("count", "said"), [(1, "Learning: 1 relation in"), (1200, "Learning: 1,200 relations in")])
+def test_a_finished_step_is_counted_in_plain_english(capsys, count, said):
+    with TerminalReporter().progress("Learning", count, "relations") as advance:
+        advance(count)
+
+    assert capsys.readouterr().err.startswith(said)

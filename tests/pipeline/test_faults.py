@@ -74,7 +74,7 @@ def test_a_run_of_the_default_method_that_is_killed_while_it_verifies_reads_only
 
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
 
-    reported = sum(map(int, re.findall(r"^Verifying.*: (\d+) pairs in ", log, re.MULTILINE)))
+    reported = sum(map(int, re.findall(r"^Verifying.*: (\d+) pairs? in ", log, re.MULTILINE)))
     assert reported == readings(cache) - kept > 0
     undisturbed = adasre.run(CORPUS, tmp_path / "seeds.jsonl", tmp_path / "undisturbed", cache=spare, quiet=True)
     assert_same_matches(tmp_path / "run", undisturbed.matches)
