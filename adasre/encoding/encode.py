@@ -24,7 +24,7 @@ from adasre.store.shards import Shard, Shards
 if TYPE_CHECKING:
     from adasre.encoding.encoder import Encoder
 
-FAST_SPEEDUP = 12  # of the model `fast` over `base`; docs/speed.md has the measurements
+FAST_SPEEDUP = 10  # of the model `fast` over `base`; docs/speed.md has the measurements
 LONG_SECONDS = 1800
 TIMED_SECONDS = 2  # of work, before the whole is estimated
 
