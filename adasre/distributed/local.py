@@ -25,7 +25,7 @@ def connect(**resources: Any) -> Iterator[None]:
         return
     # Ray's core prints a harmless line as an error whenever Ray Data starts an actor. Real errors arrive as exceptions.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-    if os.environ.get("RAY_ADDRESS"):  # `ray job submit` sets it
+    if joins_a_cluster():
         with ray.init(logging_level=logging.WARNING):
             yield
     else:
@@ -35,6 +35,10 @@ def connect(**resources: Any) -> Iterator[None]:
                 context = ray.init("local", logging_level=logging.WARNING, **settings)
             with context:
                 yield
+
+
+def joins_a_cluster() -> bool:
+    return bool(os.environ.get("RAY_ADDRESS"))  # `ray job submit` sets it
 
 
 @contextmanager

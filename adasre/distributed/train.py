@@ -21,6 +21,7 @@ from torch.nn.attention import sdpa_kernel
 from adasre.core.errors import AdasreError
 from adasre.core.progress import TerminalReporter
 from adasre.distributed.growth import best_resource, present, require
+from adasre.distributed.local import joins_a_cluster
 from adasre.encoding.batches import ATTENTION_KERNELS
 from adasre.training.loop import Objective, State, train
 
@@ -50,7 +51,7 @@ class RayTrainer:
         resource = self.resource
         require(resource, TerminalReporter(), self.size)
         threads = max(int(present("CPU")) // self.size, 1) if resource == "CPU" and len(ray.nodes()) == 1 else 1
-        trainer = DataParallelTrainer(
+        trainer = (DataParallelTrainer if joins_a_cluster() else _PrivateTrainer)(
             _work,
             train_loop_config={"build": ray.put(build), "curves": str(self.folder / "tensorboard" / stage)},
             scaling_config=ray.train.ScalingConfig(
@@ -72,6 +73,17 @@ class RayTrainer:
             raise AdasreError(
                 f"Training failed ({cause}). Run the command again to resume from its checkpoint."
             ) from None
+
+
+class _PrivateTrainer(DataParallelTrainer):
+    """Without the cleaner of placement groups, which a Ray that ends with its job doesn't need.
+
+    It asks a dashboard whether training goes on. A private Ray has none, so it would hang, or ask another Ray's.
+    """
+
+    def _create_default_callbacks(self) -> list[Any]:
+        callbacks = super()._create_default_callbacks()
+        return [callback for callback in callbacks if type(callback).__name__ != "PlacementGroupCleanerCallback"]
 
 
 def _work(config: dict[str, Any]) -> None:

@@ -68,6 +68,12 @@ def test_a_killed_training_resumes_from_its_checkpoint(trained):
     assert f"step {STEPS // 4} of {STEPS}" not in log
 
 
+def test_a_private_ray_trains_without_a_dashboard_and_without_complaint(trained):
+    _, log = trained
+
+    assert "Traceback" not in log and "PlacementGroupCleaner" not in log
+
+
 def test_the_folder_is_a_model_with_its_own_vectors_heads_and_threshold(trained, tmp_path):
     model, instances = load_model(str(trained[0])), example_instances(5)
     tuned, plain = (Encoder(one, "cpu", "fp32").states(instances) for one in (model, load_model(TINY_MODEL)))
