@@ -3,8 +3,10 @@
 import gzip
 import os
 import re
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -107,8 +109,18 @@ def test_all_workers_read_the_shortlist_of_one_relation(tmp_path, monkeypatch):
     corpus = [founding(firm, founder) for firm in names for founder in FOUNDERS]
     readers, each = Counter(), ActorPool.each
 
+    def in_company(step, shared, item):
+        """A reader waits for a second one, or a quick machine would be done before that has started."""
+        if step is Expanding.read:
+            (tmp_path / f"reader-{os.getpid()}").touch()
+            for _ in range(300):
+                if len(list(tmp_path.glob("reader-*"))) > 1:
+                    break
+                time.sleep(0.2)
+        return os.getpid(), step(shared, item)
+
     def noting_the_worker(pool, step, items):
-        for place, (pid, outcome) in each(pool, lambda shared, item: (os.getpid(), step(shared, item)), items):
+        for place, (pid, outcome) in each(pool, partial(in_company, step), items):
             readers[pid] += step is Expanding.read
             yield place, outcome
 
