@@ -3,7 +3,6 @@
 import gzip
 import os
 import re
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -113,10 +112,7 @@ def test_all_workers_read_the_shortlist_of_one_relation(tmp_path, monkeypatch):
         """A reader waits for a second one, or a quick machine would be done before that has started."""
         if step is Expanding.read:
             (tmp_path / f"reader-{os.getpid()}").touch()
-            for _ in range(300):
-                if len(list(tmp_path.glob("reader-*"))) > 1:
-                    break
-                time.sleep(0.2)
+            wait_for(lambda: len(list(tmp_path.glob("reader-*"))) > 1, seconds=60)
         return os.getpid(), step(shared, item)
 
     def noting_the_worker(pool, step, items):
