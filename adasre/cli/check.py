@@ -30,8 +30,9 @@ def check(given: Given) -> None:
 
 def _corpus(found: "CorpusView") -> list[str]:
     from adasre.cli.printing import marked_up
+    from adasre.core.progress import counted
 
-    formats = ", ".join(f"{name} ({count:,} file{'s' * (count > 1)})" for name, count in found.corpus.formats.items())
+    formats = ", ".join(f"{name} ({counted(count, 'files')})" for name, count in found.corpus.formats.items())
     pairs = f"{found.pairs:,} pairs"
     if found.share < 1:
         pairs = f"about {pairs}, judging by {found.share:.1%} of the text"

@@ -45,7 +45,7 @@ class TerminalReporter(Reporter):
         with (_bar if sys.stderr.isatty() else self._log)(label, total, count.status()) as show:
             yield advance
         if count.done:
-            self.note(f"{label}: {_counted(count.done, unit)} in {duration(time.monotonic() - count.started)}.")
+            self.note(f"{label}: {counted(count.done, unit)} in {duration(time.monotonic() - count.started)}.")
 
     @contextmanager
     def _log(self, label: str, total: int | None, status: str) -> Iterator[Callable[[int, str], None]]:
@@ -72,8 +72,8 @@ class _Count:
 
     def status(self) -> str:
         if self._total is None:
-            return _counted(self.done, self._unit)
-        counts, now = f"{self.done:,} of {_counted(self._total, self._unit)}", time.monotonic()
+            return counted(self.done, self._unit)
+        counts, now = f"{self.done:,} of {counted(self._total, self._unit)}", time.monotonic()
         # The first result also waited for workers and models, so the rate is taken from then on, once it can be.
         since, before = self._first if self._first and now - self._first[0] > STEADY_SECONDS else (self.started, 0)
         if self.done == before:
@@ -81,7 +81,7 @@ class _Count:
         return f"{counts}, {duration((now - since) * (self._total - self.done) / (self.done - before))} left"
 
 
-def _counted(count: int, plural: str) -> str:
+def counted(count: int, plural: str) -> str:
     return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
 
 
