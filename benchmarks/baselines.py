@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import torch
 from transformers import BertConfig, BertModel
 
+from adasre.encoding.encoder import DTYPES
+
 REFERENCE_TOKENS = 90
 BATCH_PAIRS = {"cpu": 16, "cuda": 256}
-DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 def seconds(work: Callable[[], object], device: str) -> float:
