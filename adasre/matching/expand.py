@@ -100,7 +100,8 @@ class Expanding:
         found = Shortlisted(matcher, learned, rows, scores[rows], time.perf_counter() - started)
         if asked is None:
             return self.decide(found)
-        return Unread(found, asked) if asked.units else self.decide(Unread(found, asked).with_verdicts())
+        unread = Unread(found, asked)
+        return unread if asked.units else self.decide(unread.with_verdicts())
 
     def read(self, unit: Unit) -> dict[int, float]:
         assert self.verifying
